@@ -1,0 +1,304 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: secrets.secretsmanager.services.k8s.aws
+spec:
+  group: secretsmanager.services.k8s.aws
+  names:
+    categories:
+    - quintet
+    kind: Secret
+    listKind: SecretList
+    plural: secrets
+    singular: secret
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="ACK.ResourceSynced")].status
+      name: Synced
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: Secret is a secret in Secrets Manager.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is what is wanted. An object that adopts a resource
+              may leave it out.
+            properties:
+              description:
+                description: Description says what the secret is for.
+                type: string
+              forceOverwriteReplicaSecret:
+                description: ForceOverwriteReplicaSecret lets a new replica replace
+                  a secret of the same name in its region.
+                type: boolean
+              kmsKeyID:
+                description: KMSKeyID is the KMS key that encrypts the value.
+                type: string
+              kmsKeyRef:
+                description: KMSKeyRef takes kmsKeyID from a kms Key.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              name:
+                description: Name has up to 512 letters, digits and characters of
+                  /_+=.@-.
+                type: string
+                x-kubernetes-validations:
+                - message: cannot be changed
+                  rule: self == oldSelf
+              recoveryWindowInDays:
+                description: 'RecoveryWindowInDays is how long a deleted secret can
+                  be restored: 7 to 30 (the default), or 0 to delete it at once.'
+                format: int64
+                type: integer
+              replicaRegions:
+                description: ReplicaRegions hold copies of the secret.
+                items:
+                  description: Replica is a copy of a secret.
+                  properties:
+                    kmsKeyID:
+                      description: KMSKeyID is the key of that region that encrypts
+                        it.
+                      type: string
+                    region:
+                      description: Region holds the copy.
+                      type: string
+                  type: object
+                type: array
+              secretString:
+                description: SecretString is the source of the value, which follows
+                  its changes.
+                properties:
+                  key:
+                    description: Key is the key in the Secret's data.
+                    type: string
+                  name:
+                    description: Name is the Secret's name.
+                    type: string
+                  namespace:
+                    description: Namespace defaults to that of the referring object.
+                      Another needs --enable-cross-namespace.
+                    type: string
+                required:
+                - key
+                type: object
+                x-kubernetes-map-type: atomic
+              tags:
+                description: Tags are set on the secret. Tags that others set stay.
+                items:
+                  description: Tag is a label on an AWS resource.
+                  properties:
+                    key:
+                      description: Key is the tag's name.
+                      type: string
+                    value:
+                      description: Value is the tag's value.
+                      type: string
+                  type: object
+                type: array
+            required:
+            - name
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: Status is what was last seen.
+            properties:
+              ackResourceMetadata:
+                description: ACKResourceMetadata says where the resource is.
+                properties:
+                  arn:
+                    description: ARN identifies the resource.
+                    type: string
+                  ownerAccountID:
+                    description: OwnerAccountID is the account that holds it.
+                    type: string
+                  partition:
+                    description: Partition is its partition, such as aws or aws-cn.
+                    type: string
+                  region:
+                    description: Region is its region.
+                    type: string
+                required:
+                - ownerAccountID
+                - region
+                type: object
+              conditions:
+                description: Conditions describe the object's state.
+                items:
+                  description: |-
+                    Condition is one aspect of an object's state. It is looser than the standard condition,
+                    whose schema would refuse objects that ACK stored.
+                  properties:
+                    lastTransitionTime:
+                      description: LastTransitionTime is when the status last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: Message says why, for people.
+                      type: string
+                    observedGeneration:
+                      description: ObservedGeneration is the generation that the condition
+                        describes.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: Reason says why, for programs.
+                      type: string
+                    status:
+                      description: Status is True, False or Unknown.
+                      type: string
+                    type:
+                      description: Type names the aspect.
+                      type: string
+                  required:
+                  - status
+                  - type
+                  type: object
+                type: array
+              createRefused:
+                description: CreateRefused is true if AWS refused the last create.
+                  A resource that then appears with no tags is someone else's.
+                type: boolean
+              id:
+                description: ID is the secret's ARN.
+                type: string
+              lastApplied:
+                description: LastApplied names what the operator manages, so that
+                  what leaves the spec can be reset.
+                properties:
+                  fields:
+                    description: Fields are the fields of the spec that were applied.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  tags:
+                    description: Tags are the keys of the tags that were applied.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              lastHandledReconcileAt:
+                description: LastHandledReconcileAt is the last value of the annotation
+                  quintet.dev/reconcile-now that was acted on.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes. It is -1 until the first pass.
+                format: int64
+                type: integer
+              plan:
+                description: Plan lists the changes that the annotation quintet.dev/plan
+                  holds back.
+                items:
+                  description: PlannedChange is one change that the operator would
+                    make.
+                  properties:
+                    fields:
+                      description: Fields names the fields that would change. It never
+                        holds their values.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    kind:
+                      description: Kind is the kind of resource that would change.
+                      type: string
+                    name:
+                      description: Name is the name of that resource.
+                      type: string
+                    verb:
+                      description: Verb is what would be done, such as create, update
+                        or delete.
+                      type: string
+                  required:
+                  - kind
+                  - verb
+                  type: object
+                maxItems: 50
+                type: array
+                x-kubernetes-list-type: atomic
+              replicationStatus:
+                description: ReplicationStatus describes each replica.
+                items:
+                  description: ReplicaStatus is the state of a replica.
+                  properties:
+                    kmsKeyID:
+                      description: KMSKeyID is the key that encrypts it.
+                      type: string
+                    lastAccessedDate:
+                      description: LastAccessedDate is not filled in, since reading
+                        a replica would then cause a write here.
+                      format: date-time
+                      type: string
+                    region:
+                      description: Region holds the replica.
+                      type: string
+                    status:
+                      description: Status is InSync, InProgress or Failed.
+                      type: string
+                    statusMessage:
+                      description: StatusMessage explains the status.
+                      type: string
+                  type: object
+                type: array
+              sourceVersion:
+                description: SourceVersion identifies the revision of the source Secret
+                  that was last compared. It is not derived from the value.
+                type: string
+              versionID:
+                description: VersionID is the current version.
+                type: string
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

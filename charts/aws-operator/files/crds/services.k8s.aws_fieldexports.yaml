@@ -1,0 +1,198 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: fieldexports.services.k8s.aws
+spec:
+  group: services.k8s.aws
+  names:
+    categories:
+    - quintet
+    kind: FieldExport
+    listKind: FieldExportList
+    plural: fieldexports
+    singular: fieldexport
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="ACK.ResourceSynced")].status
+      name: Synced
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: FieldExport copies one value of a synced resource into a ConfigMap
+          or Secret.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is what is wanted.
+            properties:
+              from:
+                description: From is the value.
+                properties:
+                  path:
+                    description: Path is a jq expression on that object. Its first
+                      result must be a string, boolean or integer.
+                    type: string
+                  resource:
+                    description: Resource is an object in the export's namespace.
+                    properties:
+                      group:
+                        description: Group is its API group, such as sqs.services.k8s.aws.
+                        type: string
+                      kind:
+                        description: Kind is its kind, such as Queue.
+                        type: string
+                      name:
+                        description: Name is its name.
+                        type: string
+                    required:
+                    - group
+                    - kind
+                    - name
+                    type: object
+                required:
+                - path
+                - resource
+                type: object
+              to:
+                description: To is where it goes.
+                properties:
+                  key:
+                    description: Key defaults to <namespace>.<name> of the export.
+                    type: string
+                  kind:
+                    description: Kind is configmap or secret.
+                    enum:
+                    - configmap
+                    - secret
+                    type: string
+                  name:
+                    description: Name is the target's name.
+                    type: string
+                  namespace:
+                    description: Namespace defaults to the export's. Another needs
+                      --enable-cross-namespace.
+                    type: string
+                required:
+                - kind
+                - name
+                type: object
+            required:
+            - from
+            - to
+            type: object
+          status:
+            description: Status is what was last seen.
+            properties:
+              conditions:
+                description: Conditions describe the export's state.
+                items:
+                  description: |-
+                    Condition is one aspect of an object's state. It is looser than the standard condition,
+                    whose schema would refuse objects that ACK stored.
+                  properties:
+                    lastTransitionTime:
+                      description: LastTransitionTime is when the status last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: Message says why, for people.
+                      type: string
+                    observedGeneration:
+                      description: ObservedGeneration is the generation that the condition
+                        describes.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: Reason says why, for programs.
+                      type: string
+                    status:
+                      description: Status is True, False or Unknown.
+                      type: string
+                    type:
+                      description: Type names the aspect.
+                      type: string
+                  required:
+                  - status
+                  - type
+                  type: object
+                type: array
+              lastHandledReconcileAt:
+                description: LastHandledReconcileAt is the last value of the annotation
+                  quintet.dev/reconcile-now that was acted on.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes. It is -1 until the first pass.
+                format: int64
+                type: integer
+              plan:
+                description: Plan lists the changes that the annotation quintet.dev/plan
+                  holds back.
+                items:
+                  description: PlannedChange is one change that the operator would
+                    make.
+                  properties:
+                    fields:
+                      description: Fields names the fields that would change. It never
+                        holds their values.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    kind:
+                      description: Kind is the kind of resource that would change.
+                      type: string
+                    name:
+                      description: Name is the name of that resource.
+                      type: string
+                    verb:
+                      description: Verb is what would be done, such as create, update
+                        or delete.
+                      type: string
+                  required:
+                  - kind
+                  - verb
+                  type: object
+                maxItems: 50
+                type: array
+                x-kubernetes-list-type: atomic
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

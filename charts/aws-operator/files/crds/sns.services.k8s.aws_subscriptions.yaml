@@ -1,0 +1,274 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: subscriptions.sns.services.k8s.aws
+spec:
+  group: sns.services.k8s.aws
+  names:
+    categories:
+    - quintet
+    kind: Subscription
+    listKind: SubscriptionList
+    plural: subscriptions
+    singular: subscription
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.ackResourceMetadata.arn
+      name: ARN
+      priority: 1
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="ACK.ResourceSynced")].status
+      name: Synced
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: Subscription delivers the messages of an SNS topic to an endpoint.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is what is wanted. An object that adopts a resource
+              may leave it out.
+            properties:
+              deliveryPolicy:
+                description: DeliveryPolicy says how HTTP deliveries are retried,
+                  as JSON.
+                type: string
+              endpoint:
+                description: Endpoint is the ARN, URL, address or number that receives
+                  messages.
+                type: string
+                x-kubernetes-validations:
+                - message: cannot be changed
+                  rule: self == oldSelf
+              filterPolicy:
+                description: FilterPolicy selects the messages to deliver, as JSON.
+                type: string
+              filterPolicyScope:
+                description: FilterPolicyScope is MessageAttributes or MessageBody.
+                type: string
+              protocol:
+                description: Protocol is sqs, lambda, firehose, application, sms,
+                  http, https, email or email-json.
+                type: string
+              rawMessageDelivery:
+                description: RawMessageDelivery is "true" to deliver messages without
+                  SNS's envelope.
+                type: string
+              redrivePolicy:
+                description: RedrivePolicy names the queue for messages that cannot
+                  be delivered, as JSON.
+                type: string
+              subscriptionRoleARN:
+                description: SubscriptionRoleARN is the role that writes to a Firehose
+                  stream.
+                type: string
+              subscriptionRoleRef:
+                description: SubscriptionRoleRef takes subscriptionRoleARN from an
+                  iam Role.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              topicARN:
+                description: TopicARN is the topic.
+                type: string
+              topicRef:
+                description: TopicRef takes topicARN from a Topic.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+            required:
+            - protocol
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: Status is what was last seen.
+            properties:
+              ackResourceMetadata:
+                description: ACKResourceMetadata says where the resource is.
+                properties:
+                  arn:
+                    description: ARN identifies the resource.
+                    type: string
+                  ownerAccountID:
+                    description: OwnerAccountID is the account that holds it.
+                    type: string
+                  partition:
+                    description: Partition is its partition, such as aws or aws-cn.
+                    type: string
+                  region:
+                    description: Region is its region.
+                    type: string
+                required:
+                - ownerAccountID
+                - region
+                type: object
+              conditions:
+                description: Conditions describe the object's state.
+                items:
+                  description: |-
+                    Condition is one aspect of an object's state. It is looser than the standard condition,
+                    whose schema would refuse objects that ACK stored.
+                  properties:
+                    lastTransitionTime:
+                      description: LastTransitionTime is when the status last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: Message says why, for people.
+                      type: string
+                    observedGeneration:
+                      description: ObservedGeneration is the generation that the condition
+                        describes.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: Reason says why, for programs.
+                      type: string
+                    status:
+                      description: Status is True, False or Unknown.
+                      type: string
+                    type:
+                      description: Type names the aspect.
+                      type: string
+                  required:
+                  - status
+                  - type
+                  type: object
+                type: array
+              confirmationWasAuthenticated:
+                description: ConfirmationWasAuthenticated is "true" if the confirmation
+                  was signed.
+                type: string
+              createRefused:
+                description: CreateRefused is true if AWS refused the last create.
+                  A resource that then appears with no tags is someone else's.
+                type: boolean
+              effectiveDeliveryPolicy:
+                description: EffectiveDeliveryPolicy is the delivery policy with the
+                  topic's and SNS's defaults filled in.
+                type: string
+              lastApplied:
+                description: LastApplied names what the operator manages, so that
+                  what leaves the spec can be reset.
+                properties:
+                  fields:
+                    description: Fields are the fields of the spec that were applied.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  tags:
+                    description: Tags are the keys of the tags that were applied.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              lastHandledReconcileAt:
+                description: LastHandledReconcileAt is the last value of the annotation
+                  quintet.dev/reconcile-now that was acted on.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes. It is -1 until the first pass.
+                format: int64
+                type: integer
+              owner:
+                description: Owner is the account that subscribed.
+                type: string
+              pendingConfirmation:
+                description: PendingConfirmation is "true" until the endpoint's owner
+                  confirms.
+                type: string
+              plan:
+                description: Plan lists the changes that the annotation quintet.dev/plan
+                  holds back.
+                items:
+                  description: PlannedChange is one change that the operator would
+                    make.
+                  properties:
+                    fields:
+                      description: Fields names the fields that would change. It never
+                        holds their values.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    kind:
+                      description: Kind is the kind of resource that would change.
+                      type: string
+                    name:
+                      description: Name is the name of that resource.
+                      type: string
+                    verb:
+                      description: Verb is what would be done, such as create, update
+                        or delete.
+                      type: string
+                  required:
+                  - kind
+                  - verb
+                  type: object
+                maxItems: 50
+                type: array
+                x-kubernetes-list-type: atomic
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,510 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: topics.sns.services.k8s.aws
+spec:
+  group: sns.services.k8s.aws
+  names:
+    categories:
+    - quintet
+    kind: Topic
+    listKind: TopicList
+    plural: topics
+    singular: topic
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.ackResourceMetadata.arn
+      name: ARN
+      priority: 1
+      type: string
+    - jsonPath: .spec.displayName
+      name: DISPLAYNAME
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="ACK.ResourceSynced")].status
+      name: Synced
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: Topic is an SNS topic.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is what is wanted. An object that adopts a resource
+              may leave it out.
+            properties:
+              applicationFailureFeedbackRoleARN:
+                description: ApplicationFailureFeedbackRoleARN is the role that logs
+                  failed deliveries to mobile apps.
+                type: string
+              applicationFailureFeedbackRoleRef:
+                description: ApplicationFailureFeedbackRoleRef takes applicationFailureFeedbackRoleARN
+                  from an iam Role.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              applicationSuccessFeedbackRoleARN:
+                description: ApplicationSuccessFeedbackRoleARN is the role that logs
+                  successful deliveries to mobile apps.
+                type: string
+              applicationSuccessFeedbackRoleRef:
+                description: ApplicationSuccessFeedbackRoleRef takes applicationSuccessFeedbackRoleARN
+                  from an iam Role.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              applicationSuccessFeedbackSampleRate:
+                description: ApplicationSuccessFeedbackSampleRate is the percentage
+                  of successful deliveries to mobile apps that is logged.
+                type: string
+              contentBasedDeduplication:
+                description: ContentBasedDeduplication is "true" to tell duplicates
+                  by their body. FIFO only.
+                type: string
+              dataProtectionPolicy:
+                description: DataProtectionPolicy is not supported.
+                type: string
+              deliveryPolicy:
+                description: DeliveryPolicy says how HTTP deliveries are retried,
+                  as JSON.
+                type: string
+              displayName:
+                description: DisplayName is the sender that email and SMS subscribers
+                  see.
+                type: string
+              fifoThroughputScope:
+                description: FifoThroughputScope is Topic or MessageGroup. FIFO only.
+                type: string
+              fifoTopic:
+                description: FifoTopic is "true" for a topic that keeps messages in
+                  order. It cannot change.
+                type: string
+              firehoseFailureFeedbackRoleARN:
+                description: FirehoseFailureFeedbackRoleARN is the role that logs
+                  failed deliveries to Firehose.
+                type: string
+              firehoseFailureFeedbackRoleRef:
+                description: FirehoseFailureFeedbackRoleRef takes firehoseFailureFeedbackRoleARN
+                  from an iam Role.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              firehoseSuccessFeedbackRoleARN:
+                description: FirehoseSuccessFeedbackRoleARN is the role that logs
+                  successful deliveries to Firehose.
+                type: string
+              firehoseSuccessFeedbackRoleRef:
+                description: FirehoseSuccessFeedbackRoleRef takes firehoseSuccessFeedbackRoleARN
+                  from an iam Role.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              firehoseSuccessFeedbackSampleRate:
+                description: FirehoseSuccessFeedbackSampleRate is the percentage of
+                  successful deliveries to Firehose that is logged.
+                type: string
+              httpFailureFeedbackRoleARN:
+                description: HTTPFailureFeedbackRoleARN is the role that logs failed
+                  deliveries to HTTP endpoints.
+                type: string
+              httpFailureFeedbackRoleRef:
+                description: HTTPFailureFeedbackRoleRef takes httpFailureFeedbackRoleARN
+                  from an iam Role.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              httpSuccessFeedbackRoleARN:
+                description: HTTPSuccessFeedbackRoleARN is the role that logs successful
+                  deliveries to HTTP endpoints.
+                type: string
+              httpSuccessFeedbackRoleRef:
+                description: HTTPSuccessFeedbackRoleRef takes httpSuccessFeedbackRoleARN
+                  from an iam Role.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              httpSuccessFeedbackSampleRate:
+                description: HTTPSuccessFeedbackSampleRate is the percentage of successful
+                  deliveries to HTTP endpoints that is logged.
+                type: string
+              kmsMasterKeyID:
+                description: KMSMasterKeyID is the KMS key that encrypts messages.
+                type: string
+              kmsMasterKeyRef:
+                description: KMSMasterKeyRef takes kmsMasterKeyID from a kms Key.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              lambdaFailureFeedbackRoleARN:
+                description: LambdaFailureFeedbackRoleARN is the role that logs failed
+                  deliveries to Lambda.
+                type: string
+              lambdaFailureFeedbackRoleRef:
+                description: LambdaFailureFeedbackRoleRef takes lambdaFailureFeedbackRoleARN
+                  from an iam Role.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              lambdaSuccessFeedbackRoleARN:
+                description: LambdaSuccessFeedbackRoleARN is the role that logs successful
+                  deliveries to Lambda.
+                type: string
+              lambdaSuccessFeedbackRoleRef:
+                description: LambdaSuccessFeedbackRoleRef takes lambdaSuccessFeedbackRoleARN
+                  from an iam Role.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              lambdaSuccessFeedbackSampleRate:
+                description: LambdaSuccessFeedbackSampleRate is the percentage of
+                  successful deliveries to Lambda that is logged.
+                type: string
+              name:
+                description: Name has up to 256 letters, digits, hyphens and underscores.
+                  That of a FIFO topic ends in .fifo.
+                type: string
+                x-kubernetes-validations:
+                - message: cannot be changed
+                  rule: self == oldSelf
+              policy:
+                description: Policy is the access policy, as JSON.
+                type: string
+              policyRef:
+                description: PolicyRef takes policy from an iam Policy.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              signatureVersion:
+                description: SignatureVersion is "1" to sign messages with SHA-1,
+                  or "2" for SHA-256.
+                type: string
+              sqsFailureFeedbackRoleARN:
+                description: SQSFailureFeedbackRoleARN is the role that logs failed
+                  deliveries to SQS.
+                type: string
+              sqsFailureFeedbackRoleRef:
+                description: SQSFailureFeedbackRoleRef takes sqsFailureFeedbackRoleARN
+                  from an iam Role.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              sqsSuccessFeedbackRoleARN:
+                description: SQSSuccessFeedbackRoleARN is the role that logs successful
+                  deliveries to SQS.
+                type: string
+              sqsSuccessFeedbackRoleRef:
+                description: SQSSuccessFeedbackRoleRef takes sqsSuccessFeedbackRoleARN
+                  from an iam Role.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              sqsSuccessFeedbackSampleRate:
+                description: SQSSuccessFeedbackSampleRate is the percentage of successful
+                  deliveries to SQS that is logged.
+                type: string
+              tags:
+                description: Tags are set on the topic. Tags that others set stay.
+                items:
+                  description: Tag is a label on an AWS resource.
+                  properties:
+                    key:
+                      description: Key is the tag's name.
+                      type: string
+                    value:
+                      description: Value is the tag's value.
+                      type: string
+                  type: object
+                type: array
+              tracingConfig:
+                description: TracingConfig is PassThrough or Active.
+                type: string
+            required:
+            - name
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: Status is what was last seen.
+            properties:
+              ackResourceMetadata:
+                description: ACKResourceMetadata says where the resource is.
+                properties:
+                  arn:
+                    description: ARN identifies the resource.
+                    type: string
+                  ownerAccountID:
+                    description: OwnerAccountID is the account that holds it.
+                    type: string
+                  partition:
+                    description: Partition is its partition, such as aws or aws-cn.
+                    type: string
+                  region:
+                    description: Region is its region.
+                    type: string
+                required:
+                - ownerAccountID
+                - region
+                type: object
+              conditions:
+                description: Conditions describe the object's state.
+                items:
+                  description: |-
+                    Condition is one aspect of an object's state. It is looser than the standard condition,
+                    whose schema would refuse objects that ACK stored.
+                  properties:
+                    lastTransitionTime:
+                      description: LastTransitionTime is when the status last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: Message says why, for people.
+                      type: string
+                    observedGeneration:
+                      description: ObservedGeneration is the generation that the condition
+                        describes.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: Reason says why, for programs.
+                      type: string
+                    status:
+                      description: Status is True, False or Unknown.
+                      type: string
+                    type:
+                      description: Type names the aspect.
+                      type: string
+                  required:
+                  - status
+                  - type
+                  type: object
+                type: array
+              createRefused:
+                description: CreateRefused is true if AWS refused the last create.
+                  A resource that then appears with no tags is someone else's.
+                type: boolean
+              effectiveDeliveryPolicy:
+                description: EffectiveDeliveryPolicy is the delivery policy with SNS's
+                  defaults filled in.
+                type: string
+              lastApplied:
+                description: LastApplied names what the operator manages, so that
+                  what leaves the spec can be reset.
+                properties:
+                  fields:
+                    description: Fields are the fields of the spec that were applied.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  tags:
+                    description: Tags are the keys of the tags that were applied.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              lastHandledReconcileAt:
+                description: LastHandledReconcileAt is the last value of the annotation
+                  quintet.dev/reconcile-now that was acted on.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes. It is -1 until the first pass.
+                format: int64
+                type: integer
+              owner:
+                description: Owner is the account that holds it.
+                type: string
+              plan:
+                description: Plan lists the changes that the annotation quintet.dev/plan
+                  holds back.
+                items:
+                  description: PlannedChange is one change that the operator would
+                    make.
+                  properties:
+                    fields:
+                      description: Fields names the fields that would change. It never
+                        holds their values.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    kind:
+                      description: Kind is the kind of resource that would change.
+                      type: string
+                    name:
+                      description: Name is the name of that resource.
+                      type: string
+                    verb:
+                      description: Verb is what would be done, such as create, update
+                        or delete.
+                      type: string
+                  required:
+                  - kind
+                  - verb
+                  type: object
+                maxItems: 50
+                type: array
+                x-kubernetes-list-type: atomic
+              topicARN:
+                description: TopicARN identifies the topic.
+                type: string
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

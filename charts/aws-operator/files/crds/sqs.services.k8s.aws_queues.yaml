@@ -1,0 +1,312 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: queues.sqs.services.k8s.aws
+spec:
+  group: sqs.services.k8s.aws
+  names:
+    categories:
+    - quintet
+    kind: Queue
+    listKind: QueueList
+    plural: queues
+    singular: queue
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.delaySeconds
+      name: DelaySeconds
+      type: string
+    - jsonPath: .spec.maximumMessageSize
+      name: maximumMessageSize
+      priority: 1
+      type: string
+    - jsonPath: .spec.messageRetentionPeriod
+      name: messageRetentionPeriod
+      priority: 1
+      type: string
+    - jsonPath: .spec.receiveMessageWaitTimeSeconds
+      name: receiveMessageWaitTimeSeconds
+      priority: 1
+      type: string
+    - jsonPath: .spec.visibilityTimeout
+      name: visibilityTimeout
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="ACK.ResourceSynced")].status
+      name: Synced
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: Queue is an SQS queue.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is what is wanted. An object that adopts a resource
+              may leave it out.
+            properties:
+              contentBasedDeduplication:
+                description: ContentBasedDeduplication is "true" to tell duplicates
+                  by their body. FIFO only.
+                type: string
+              deduplicationScope:
+                description: DeduplicationScope is queue or messageGroup. FIFO only.
+                type: string
+              delaySeconds:
+                description: DelaySeconds holds back each new message, from 0 to 900.
+                type: string
+              fifoQueue:
+                description: FifoQueue is "true" for a queue that keeps messages in
+                  order. It cannot change.
+                type: string
+              fifoThroughputLimit:
+                description: FifoThroughputLimit is perQueue or perMessageGroupId.
+                  FIFO only.
+                type: string
+              kmsDataKeyReusePeriodSeconds:
+                description: KMSDataKeyReusePeriodSeconds is how long a data key is
+                  used, from 60 to 86400.
+                type: string
+              kmsMasterKeyID:
+                description: KMSMasterKeyID is the KMS key that encrypts messages.
+                type: string
+              kmsMasterKeyRef:
+                description: KMSMasterKeyRef takes kmsMasterKeyID from a kms Key.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              maximumMessageSize:
+                description: MaximumMessageSize is in bytes, from 1024 to 1048576.
+                type: string
+              messageRetentionPeriod:
+                description: MessageRetentionPeriod is in seconds, from 60 to 1209600.
+                type: string
+              policy:
+                description: Policy is the access policy, as JSON.
+                type: string
+              policyRef:
+                description: PolicyRef takes policy from an iam Policy.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              queueName:
+                description: QueueName has up to 80 letters, digits, hyphens and underscores.
+                  That of a FIFO queue ends in .fifo.
+                type: string
+                x-kubernetes-validations:
+                - message: cannot be changed
+                  rule: self == oldSelf
+              receiveMessageWaitTimeSeconds:
+                description: ReceiveMessageWaitTimeSeconds is how long a receive waits
+                  for a message, from 0 to 20.
+                type: string
+              redriveAllowPolicy:
+                description: RedriveAllowPolicy says which queues may use this one
+                  for dead letters, as JSON.
+                type: string
+              redrivePolicy:
+                description: RedrivePolicy names the dead-letter queue and when to
+                  use it, as JSON.
+                type: string
+              sqsManagedSSEEnabled:
+                description: SQSManagedSSEEnabled is "true" to encrypt with a key
+                  of SQS's own. It has no effect beside a KMS key.
+                type: string
+              tags:
+                additionalProperties:
+                  type: string
+                description: Tags are set on the queue. Tags that others set stay.
+                type: object
+              visibilityTimeout:
+                description: VisibilityTimeout hides a received message, from 0 to
+                  43200 seconds.
+                type: string
+            required:
+            - queueName
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: Status is what was last seen.
+            properties:
+              ackResourceMetadata:
+                description: ACKResourceMetadata says where the resource is.
+                properties:
+                  arn:
+                    description: ARN identifies the resource.
+                    type: string
+                  ownerAccountID:
+                    description: OwnerAccountID is the account that holds it.
+                    type: string
+                  partition:
+                    description: Partition is its partition, such as aws or aws-cn.
+                    type: string
+                  region:
+                    description: Region is its region.
+                    type: string
+                required:
+                - ownerAccountID
+                - region
+                type: object
+              conditions:
+                description: Conditions describe the object's state.
+                items:
+                  description: |-
+                    Condition is one aspect of an object's state. It is looser than the standard condition,
+                    whose schema would refuse objects that ACK stored.
+                  properties:
+                    lastTransitionTime:
+                      description: LastTransitionTime is when the status last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: Message says why, for people.
+                      type: string
+                    observedGeneration:
+                      description: ObservedGeneration is the generation that the condition
+                        describes.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: Reason says why, for programs.
+                      type: string
+                    status:
+                      description: Status is True, False or Unknown.
+                      type: string
+                    type:
+                      description: Type names the aspect.
+                      type: string
+                  required:
+                  - status
+                  - type
+                  type: object
+                type: array
+              createRefused:
+                description: CreateRefused is true if AWS refused the last create.
+                  A resource that then appears with no tags is someone else's.
+                type: boolean
+              createdTimestamp:
+                description: CreatedTimestamp tells this queue from a later one of
+                  the same name.
+                type: string
+              lastApplied:
+                description: LastApplied names what the operator manages, so that
+                  what leaves the spec can be reset.
+                properties:
+                  fields:
+                    description: Fields are the fields of the spec that were applied.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  tags:
+                    description: Tags are the keys of the tags that were applied.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              lastHandledReconcileAt:
+                description: LastHandledReconcileAt is the last value of the annotation
+                  quintet.dev/reconcile-now that was acted on.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes. It is -1 until the first pass.
+                format: int64
+                type: integer
+              plan:
+                description: Plan lists the changes that the annotation quintet.dev/plan
+                  holds back.
+                items:
+                  description: PlannedChange is one change that the operator would
+                    make.
+                  properties:
+                    fields:
+                      description: Fields names the fields that would change. It never
+                        holds their values.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    kind:
+                      description: Kind is the kind of resource that would change.
+                      type: string
+                    name:
+                      description: Name is the name of that resource.
+                      type: string
+                    verb:
+                      description: Verb is what would be done, such as create, update
+                        or delete.
+                      type: string
+                  required:
+                  - kind
+                  - verb
+                  type: object
+                maxItems: 50
+                type: array
+                x-kubernetes-list-type: atomic
+              queueARN:
+                description: QueueARN identifies the queue in policies.
+                type: string
+              queueURL:
+                description: QueueURL is the address that clients use.
+                type: string
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
