@@ -1,0 +1,21 @@
+// Package parts lists the five operators' parts of the rig.
+package parts
+
+import (
+	"github.com/quintet-operators/quintet/e2e/internal/rig"
+)
+
+// All returns a new part for each operator.
+func All() []rig.Part {
+	return []rig.Part{
+		// aws
+
+		// unleash
+
+		// linode
+
+		// cloudscale
+
+		// bootc
+	}
+}
