@@ -1,0 +1,1048 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  labels:
+    cluster.x-k8s.io/provider: infrastructure-linode
+    cluster.x-k8s.io/v1beta1: v1alpha2
+    cluster.x-k8s.io/v1beta2: v1alpha2
+    clusterctl.cluster.x-k8s.io: ""
+    visualizer.cluster.x-k8s.io: ""
+  name: linodemachines.infrastructure.cluster.x-k8s.io
+spec:
+  group: infrastructure.cluster.x-k8s.io
+  names:
+    categories:
+    - cluster-api
+    - quintet
+    kind: LinodeMachine
+    listKind: LinodeMachineList
+    plural: linodemachines
+    shortNames:
+    - lm
+    singular: linodemachine
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .metadata.labels.cluster\.x-k8s\.io/cluster-name
+      name: Cluster
+      type: string
+    - jsonPath: .status.instanceState
+      name: State
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .spec.providerID
+      name: ProviderID
+      type: string
+    - jsonPath: .metadata.ownerReferences[?(@.kind=="Machine")].name
+      name: Machine
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha2
+    schema:
+      openAPIV3Schema:
+        description: LinodeMachine is the Linode instance behind one Cluster API Machine.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is the wanted state.
+            properties:
+              authorizedKeys:
+                description: AuthorizedKeys are public SSH keys for root.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: set
+              authorizedUsers:
+                description: AuthorizedUsers are Linode users whose SSH keys root
+                  accepts.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: set
+              backupID:
+                description: 'BackupID is not supported: setting it stalls the object.'
+                type: integer
+              backupsEnabled:
+                description: BackupsEnabled enrols the instance in Linode's backup
+                  service.
+                type: boolean
+              configuration:
+                description: Configuration is applied before the first boot.
+                properties:
+                  kernel:
+                    description: Kernel is the ID of the kernel to boot, such as linode/direct-disk.
+                    type: string
+                type: object
+              credentialsRef:
+                description: CredentialsRef names the Secret whose key apiToken holds
+                  the Linode token. It defaults to the LinodeCluster's.
+                properties:
+                  name:
+                    description: Name of the Secret.
+                    type: string
+                  namespace:
+                    description: Namespace of the Secret. It defaults to that of the
+                      object holding this reference.
+                    type: string
+                type: object
+                x-kubernetes-map-type: atomic
+              dataDisks:
+                description: DataDisks are added before the first boot.
+                properties:
+                  sdb:
+                    description: SDB is /dev/sdb. It replaces the swap disk.
+                    properties:
+                      diskID:
+                        description: DiskID is filled in by the operator for a data
+                          disk. It is not supported on the root disk.
+                        type: integer
+                      filesystem:
+                        description: Filesystem defaults to ext4, the only one supported
+                          on the root disk.
+                        enum:
+                        - raw
+                        - swap
+                        - ext3
+                        - ext4
+                        - initrd
+                        type: string
+                      label:
+                        description: Label names the disk. A data disk defaults to
+                          its device name.
+                        type: string
+                      size:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: Size is rounded up to decimal megabytes.
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-int-or-string: true
+                    required:
+                    - size
+                    type: object
+                  sdc:
+                    description: SDC is /dev/sdc.
+                    properties:
+                      diskID:
+                        description: DiskID is filled in by the operator for a data
+                          disk. It is not supported on the root disk.
+                        type: integer
+                      filesystem:
+                        description: Filesystem defaults to ext4, the only one supported
+                          on the root disk.
+                        enum:
+                        - raw
+                        - swap
+                        - ext3
+                        - ext4
+                        - initrd
+                        type: string
+                      label:
+                        description: Label names the disk. A data disk defaults to
+                          its device name.
+                        type: string
+                      size:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: Size is rounded up to decimal megabytes.
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-int-or-string: true
+                    required:
+                    - size
+                    type: object
+                  sdd:
+                    description: SDD is /dev/sdd.
+                    properties:
+                      diskID:
+                        description: DiskID is filled in by the operator for a data
+                          disk. It is not supported on the root disk.
+                        type: integer
+                      filesystem:
+                        description: Filesystem defaults to ext4, the only one supported
+                          on the root disk.
+                        enum:
+                        - raw
+                        - swap
+                        - ext3
+                        - ext4
+                        - initrd
+                        type: string
+                      label:
+                        description: Label names the disk. A data disk defaults to
+                          its device name.
+                        type: string
+                      size:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: Size is rounded up to decimal megabytes.
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-int-or-string: true
+                    required:
+                    - size
+                    type: object
+                  sde:
+                    description: SDE is /dev/sde.
+                    properties:
+                      diskID:
+                        description: DiskID is filled in by the operator for a data
+                          disk. It is not supported on the root disk.
+                        type: integer
+                      filesystem:
+                        description: Filesystem defaults to ext4, the only one supported
+                          on the root disk.
+                        enum:
+                        - raw
+                        - swap
+                        - ext3
+                        - ext4
+                        - initrd
+                        type: string
+                      label:
+                        description: Label names the disk. A data disk defaults to
+                          its device name.
+                        type: string
+                      size:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: Size is rounded up to decimal megabytes.
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-int-or-string: true
+                    required:
+                    - size
+                    type: object
+                  sdf:
+                    description: SDF is /dev/sdf.
+                    properties:
+                      diskID:
+                        description: DiskID is filled in by the operator for a data
+                          disk. It is not supported on the root disk.
+                        type: integer
+                      filesystem:
+                        description: Filesystem defaults to ext4, the only one supported
+                          on the root disk.
+                        enum:
+                        - raw
+                        - swap
+                        - ext3
+                        - ext4
+                        - initrd
+                        type: string
+                      label:
+                        description: Label names the disk. A data disk defaults to
+                          its device name.
+                        type: string
+                      size:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: Size is rounded up to decimal megabytes.
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-int-or-string: true
+                    required:
+                    - size
+                    type: object
+                  sdg:
+                    description: SDG is /dev/sdg.
+                    properties:
+                      diskID:
+                        description: DiskID is filled in by the operator for a data
+                          disk. It is not supported on the root disk.
+                        type: integer
+                      filesystem:
+                        description: Filesystem defaults to ext4, the only one supported
+                          on the root disk.
+                        enum:
+                        - raw
+                        - swap
+                        - ext3
+                        - ext4
+                        - initrd
+                        type: string
+                      label:
+                        description: Label names the disk. A data disk defaults to
+                          its device name.
+                        type: string
+                      size:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: Size is rounded up to decimal megabytes.
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-int-or-string: true
+                    required:
+                    - size
+                    type: object
+                  sdh:
+                    description: SDH is /dev/sdh.
+                    properties:
+                      diskID:
+                        description: DiskID is filled in by the operator for a data
+                          disk. It is not supported on the root disk.
+                        type: integer
+                      filesystem:
+                        description: Filesystem defaults to ext4, the only one supported
+                          on the root disk.
+                        enum:
+                        - raw
+                        - swap
+                        - ext3
+                        - ext4
+                        - initrd
+                        type: string
+                      label:
+                        description: Label names the disk. A data disk defaults to
+                          its device name.
+                        type: string
+                      size:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: Size is rounded up to decimal megabytes.
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-int-or-string: true
+                    required:
+                    - size
+                    type: object
+                type: object
+              diskEncryption:
+                description: DiskEncryption turns the encryption of local disks on
+                  or off.
+                enum:
+                - enabled
+                - disabled
+                type: string
+              firewallID:
+                description: FirewallID is an existing firewall to keep attached.
+                  It outranks firewallRef.
+                type: integer
+              firewallRef:
+                description: FirewallRef names the LinodeFirewall to keep attached.
+                properties:
+                  apiVersion:
+                    description: APIVersion is for the reader only.
+                    type: string
+                  fieldPath:
+                    description: FieldPath is for the reader only.
+                    type: string
+                  kind:
+                    description: Kind is for the reader only.
+                    type: string
+                  name:
+                    description: Name of the object.
+                    type: string
+                  namespace:
+                    description: Namespace of the object. It defaults to that of the
+                      object holding this reference.
+                    type: string
+                  resourceVersion:
+                    description: ResourceVersion is for the reader only.
+                    type: string
+                  uid:
+                    description: UID is for the reader only.
+                    type: string
+                type: object
+                x-kubernetes-map-type: atomic
+              group:
+                description: 'Group is not supported: setting it stalls the object.'
+                type: string
+              image:
+                description: Image is deployed to the root disk. It defaults to linode/ubuntu22.04.
+                type: string
+              instanceID:
+                description: InstanceID is deprecated and left as it is. Use providerID.
+                type: integer
+              interfaceGeneration:
+                default: legacy_config
+                description: InterfaceGeneration is the networking model. Only legacy_config
+                  is supported.
+                enum:
+                - legacy_config
+                - linode
+                type: string
+              interfaces:
+                description: Interfaces are the network interfaces, in order. One
+                  for the VPC is put first if none is listed.
+                items:
+                  description: ConfigInterface is a network interface in the configuration
+                    profile of an instance.
+                  properties:
+                    ipRanges:
+                      description: IPRanges are routed to a VPC interface.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: set
+                    ipamAddress:
+                      description: IPAMAddress is the address in the VLAN, in CIDR
+                        form.
+                      type: string
+                    ipv4:
+                      description: IPv4 chooses the addresses of a VPC interface.
+                      properties:
+                        nat1to1:
+                          description: NAT1To1 is the public address to translate
+                            to, or "any".
+                          type: string
+                        vpc:
+                          description: VPC is the address in the subnet. By default
+                            Linode picks one.
+                          type: string
+                      type: object
+                    label:
+                      description: Label names the VLAN.
+                      maxLength: 63
+                      minLength: 3
+                      type: string
+                    primary:
+                      description: Primary makes this the interface of the default
+                        route.
+                      type: boolean
+                    purpose:
+                      description: Purpose is public, vlan or vpc.
+                      type: string
+                    subnetId:
+                      description: SubnetID is the VPC subnet. The subnet of the machine's
+                        or cluster's VPC replaces it.
+                      type: integer
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              ipv6Options:
+                description: 'IPv6Options is not supported: setting it stalls the
+                  object.'
+                properties:
+                  enableRanges:
+                    description: EnableRanges asks for a routed range.
+                    type: boolean
+                  enableSLAAC:
+                    description: EnableSLAAC asks for an autoconfigured address.
+                    type: boolean
+                  isPublicIPv6:
+                    description: IsPublicIPv6 makes the addresses public.
+                    type: boolean
+                type: object
+              linodeInterfaces:
+                description: 'LinodeInterfaces is not supported: setting it stalls
+                  the object.'
+                items:
+                  description: LinodeInterface is an interface in Linode's newer networking
+                    model. It is not supported.
+                  properties:
+                    default_route:
+                      description: LegacyDefaultRoute is the older spelling of defaultRoute.
+                      properties:
+                        ipv4:
+                          description: IPv4 takes the IPv4 default route.
+                          type: boolean
+                        ipv6:
+                          description: IPv6 takes the IPv6 default route.
+                          type: boolean
+                      type: object
+                    defaultRoute:
+                      description: DefaultRoute says which default routes use this
+                        interface.
+                      properties:
+                        ipv4:
+                          description: IPv4 takes the IPv4 default route.
+                          type: boolean
+                        ipv6:
+                          description: IPv6 takes the IPv6 default route.
+                          type: boolean
+                      type: object
+                    firewall_id:
+                      description: LegacyFirewallID is the older spelling of firewallID.
+                      type: integer
+                    firewallID:
+                      description: FirewallID is the firewall of this interface.
+                      type: integer
+                    public:
+                      description: Public makes this a public interface.
+                      properties:
+                        ipv4:
+                          description: IPv4 holds its IPv4 settings.
+                          properties:
+                            addresses:
+                              description: Addresses to assign.
+                              items:
+                                description: InterfaceAddress is an IPv4 address of
+                                  an interface.
+                                properties:
+                                  address:
+                                    description: Address is an address, or "auto".
+                                    minLength: 1
+                                    type: string
+                                  primary:
+                                    description: Primary marks the source address
+                                      of outgoing traffic.
+                                    type: boolean
+                                required:
+                                - address
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - address
+                              x-kubernetes-list-type: map
+                          type: object
+                        ipv6:
+                          description: IPv6 holds its IPv6 settings.
+                          properties:
+                            ranges:
+                              description: Ranges to route.
+                              items:
+                                description: InterfaceRange is an address range of
+                                  an interface.
+                                properties:
+                                  range:
+                                    description: Range is in CIDR form.
+                                    minLength: 1
+                                    type: string
+                                required:
+                                - range
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - range
+                              x-kubernetes-list-type: map
+                          type: object
+                      type: object
+                    vlan:
+                      description: VLAN makes this a VLAN interface.
+                      properties:
+                        ipam_address:
+                          description: LegacyIPAMAddress is the older spelling of
+                            ipamAddress.
+                          type: string
+                        ipamAddress:
+                          description: IPAMAddress is the address in the VLAN, in
+                            CIDR form.
+                          type: string
+                        vlan_label:
+                          description: LegacyVLANLabel is the older spelling of vlanLabel.
+                          minLength: 1
+                          type: string
+                        vlanLabel:
+                          description: VLANLabel names the VLAN.
+                          minLength: 1
+                          type: string
+                      type: object
+                    vpc:
+                      description: VPC makes this a VPC interface.
+                      properties:
+                        ipv4:
+                          description: IPv4 holds its IPv4 settings.
+                          properties:
+                            addresses:
+                              description: Addresses to assign.
+                              items:
+                                description: VPCInterfaceAddress is an IPv4 address
+                                  in a VPC.
+                                properties:
+                                  address:
+                                    description: Address is an address, or "auto".
+                                    minLength: 1
+                                    type: string
+                                  nat_1_1_address:
+                                    description: LegacyNAT1To1Address is the older
+                                      spelling of nat1to1Address.
+                                    type: string
+                                  nat1to1Address:
+                                    description: NAT1To1Address is the public address
+                                      to translate to.
+                                    type: string
+                                  primary:
+                                    description: Primary marks the source address
+                                      of outgoing traffic.
+                                    type: boolean
+                                required:
+                                - address
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - address
+                              x-kubernetes-list-type: map
+                            ranges:
+                              description: Ranges to route.
+                              items:
+                                description: InterfaceRange is an address range of
+                                  an interface.
+                                properties:
+                                  range:
+                                    description: Range is in CIDR form.
+                                    minLength: 1
+                                    type: string
+                                required:
+                                - range
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - range
+                              x-kubernetes-list-type: map
+                          type: object
+                        ipv6:
+                          description: IPv6 holds its IPv6 settings.
+                          properties:
+                            is_public:
+                              description: LegacyIsPublic is the older spelling of
+                                isPublic.
+                              type: boolean
+                            isPublic:
+                              description: IsPublic makes the addresses public.
+                              type: boolean
+                            ranges:
+                              description: Ranges to route.
+                              items:
+                                description: InterfaceRange is an address range of
+                                  an interface.
+                                properties:
+                                  range:
+                                    description: Range is in CIDR form.
+                                    minLength: 1
+                                    type: string
+                                required:
+                                - range
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - range
+                              x-kubernetes-list-type: map
+                            slaac:
+                              description: SLAAC lists ranges for autoconfiguration.
+                              items:
+                                description: InterfaceRange is an address range of
+                                  an interface.
+                                properties:
+                                  range:
+                                    description: Range is in CIDR form.
+                                    minLength: 1
+                                    type: string
+                                required:
+                                - range
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - range
+                              x-kubernetes-list-type: map
+                          type: object
+                        subnet_id:
+                          description: LegacySubnetID is the older spelling of subnetId.
+                          type: integer
+                        subnetId:
+                          description: SubnetID is the subnet to join.
+                          type: integer
+                      type: object
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              networkHelper:
+                description: NetworkHelper lets Linode write the network settings
+                  at boot. It defaults to true.
+                type: boolean
+              osDisk:
+                description: OSDisk sizes and names the root disk. By default it takes
+                  the space that other disks leave.
+                properties:
+                  diskID:
+                    description: DiskID is filled in by the operator for a data disk.
+                      It is not supported on the root disk.
+                    type: integer
+                  filesystem:
+                    description: Filesystem defaults to ext4, the only one supported
+                      on the root disk.
+                    enum:
+                    - raw
+                    - swap
+                    - ext3
+                    - ext4
+                    - initrd
+                    type: string
+                  label:
+                    description: Label names the disk. A data disk defaults to its
+                      device name.
+                    type: string
+                  size:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: Size is rounded up to decimal megabytes.
+                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                    x-kubernetes-int-or-string: true
+                required:
+                - size
+                type: object
+              placementGroupRef:
+                description: PlacementGroupRef names the LinodePlacementGroup to join.
+                properties:
+                  apiVersion:
+                    description: APIVersion is for the reader only.
+                    type: string
+                  fieldPath:
+                    description: FieldPath is for the reader only.
+                    type: string
+                  kind:
+                    description: Kind is for the reader only.
+                    type: string
+                  name:
+                    description: Name of the object.
+                    type: string
+                  namespace:
+                    description: Namespace of the object. It defaults to that of the
+                      object holding this reference.
+                    type: string
+                  resourceVersion:
+                    description: ResourceVersion is for the reader only.
+                    type: string
+                  uid:
+                    description: UID is for the reader only.
+                    type: string
+                type: object
+                x-kubernetes-map-type: atomic
+              privateIP:
+                description: PrivateIP adds a private IPv4 address, which a NodeBalancer
+                  needs. It defaults to true.
+                type: boolean
+              providerID:
+                description: ProviderID is linode://<instance ID>. The operator fills
+                  it in; set it to adopt an instance.
+                type: string
+              region:
+                description: Region is where the instance runs, such as us-ord.
+                minLength: 1
+                type: string
+              rootPass:
+                description: RootPass is the password of root. With no password and
+                  no key, a random one is set and forgotten.
+                type: string
+              tags:
+                description: Tags are kept on the instance, beside those that others
+                  add.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: set
+              type:
+                description: Type is the plan, such as g6-standard-2.
+                minLength: 1
+                type: string
+              vpcID:
+                description: VPCID is an existing VPC to join. It outranks the cluster's
+                  VPC.
+                type: integer
+              vpcRef:
+                description: VPCRef names the LinodeVPC to join. It outranks the cluster's
+                  vpcRef.
+                properties:
+                  apiVersion:
+                    description: APIVersion is for the reader only.
+                    type: string
+                  fieldPath:
+                    description: FieldPath is for the reader only.
+                    type: string
+                  kind:
+                    description: Kind is for the reader only.
+                    type: string
+                  name:
+                    description: Name of the object.
+                    type: string
+                  namespace:
+                    description: Namespace of the object. It defaults to that of the
+                      object holding this reference.
+                    type: string
+                  resourceVersion:
+                    description: ResourceVersion is for the reader only.
+                    type: string
+                  uid:
+                    description: UID is for the reader only.
+                    type: string
+                type: object
+                x-kubernetes-map-type: atomic
+            required:
+            - region
+            - type
+            type: object
+            x-kubernetes-validations:
+            - fieldPath: .region
+              message: Value is immutable
+              rule: self.region == oldSelf.region
+            - fieldPath: .type
+              message: Value is immutable
+              rule: self.type == oldSelf.type
+            - fieldPath: .image
+              message: Value is immutable
+              rule: '!has(self.image) || !has(oldSelf.image) || self.image == oldSelf.image'
+            - fieldPath: .authorizedKeys
+              message: Value is immutable
+              rule: '!has(self.authorizedKeys) || !has(oldSelf.authorizedKeys) ||
+                self.authorizedKeys == oldSelf.authorizedKeys'
+            - fieldPath: .authorizedUsers
+              message: Value is immutable
+              rule: '!has(self.authorizedUsers) || !has(oldSelf.authorizedUsers) ||
+                self.authorizedUsers == oldSelf.authorizedUsers'
+            - fieldPath: .rootPass
+              message: Value is immutable
+              rule: '!has(self.rootPass) || !has(oldSelf.rootPass) || self.rootPass
+                == oldSelf.rootPass'
+            - fieldPath: .backupID
+              message: Value is immutable
+              rule: '!has(self.backupID) || !has(oldSelf.backupID) || self.backupID
+                == oldSelf.backupID'
+            - fieldPath: .backupsEnabled
+              message: Value is immutable
+              rule: '!has(self.backupsEnabled) || !has(oldSelf.backupsEnabled) ||
+                self.backupsEnabled == oldSelf.backupsEnabled'
+            - fieldPath: .diskEncryption
+              message: Value is immutable
+              rule: '!has(self.diskEncryption) || !has(oldSelf.diskEncryption) ||
+                self.diskEncryption == oldSelf.diskEncryption'
+            - fieldPath: .firewallRef
+              message: Value is immutable
+              rule: '!has(self.firewallRef) || !has(oldSelf.firewallRef) || self.firewallRef
+                == oldSelf.firewallRef'
+            - fieldPath: .group
+              message: Value is immutable
+              rule: '!has(self.group) || !has(oldSelf.group) || self.group == oldSelf.group'
+            - fieldPath: .interfaces
+              message: Value is immutable
+              rule: '!has(self.interfaces) || !has(oldSelf.interfaces) || self.interfaces
+                == oldSelf.interfaces'
+            - fieldPath: .ipv6Options
+              message: Value is immutable
+              rule: '!has(self.ipv6Options) || !has(oldSelf.ipv6Options) || self.ipv6Options
+                == oldSelf.ipv6Options'
+            - fieldPath: .linodeInterfaces
+              message: Value is immutable
+              rule: '!has(self.linodeInterfaces) || !has(oldSelf.linodeInterfaces)
+                || self.linodeInterfaces == oldSelf.linodeInterfaces'
+            - fieldPath: .networkHelper
+              message: Value is immutable
+              rule: '!has(self.networkHelper) || !has(oldSelf.networkHelper) || self.networkHelper
+                == oldSelf.networkHelper'
+            - fieldPath: .placementGroupRef
+              message: Value is immutable
+              rule: '!has(self.placementGroupRef) || !has(oldSelf.placementGroupRef)
+                || self.placementGroupRef == oldSelf.placementGroupRef'
+            - fieldPath: .privateIP
+              message: Value is immutable
+              rule: '!has(self.privateIP) || !has(oldSelf.privateIP) || self.privateIP
+                == oldSelf.privateIP'
+            - fieldPath: .vpcID
+              message: Value is immutable
+              rule: '!has(self.vpcID) || !has(oldSelf.vpcID) || self.vpcID == oldSelf.vpcID'
+            - fieldPath: .vpcRef
+              message: Value is immutable
+              rule: '!has(self.vpcRef) || !has(oldSelf.vpcRef) || self.vpcRef == oldSelf.vpcRef'
+          status:
+            default:
+              observedGeneration: -1
+            description: Status is the observed state.
+            properties:
+              addresses:
+                description: Addresses are those of the instance.
+                items:
+                  description: MachineAddress is one address of an instance.
+                  properties:
+                    address:
+                      description: Address is the address itself.
+                      maxLength: 256
+                      minLength: 1
+                      type: string
+                    type:
+                      description: Type is the sort of address.
+                      enum:
+                      - Hostname
+                      - ExternalIP
+                      - InternalIP
+                      - ExternalDNS
+                      - InternalDNS
+                      type: string
+                  required:
+                  - address
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - address
+                x-kubernetes-list-type: map
+              cloudinitMetadataSupport:
+                default: true
+                description: 'CloudinitMetadataSupport is always true: user data goes
+                  through the Metadata service.'
+                type: boolean
+              conditions:
+                description: Conditions describe the present state.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              failureMessage:
+                description: FailureMessage says why the object is stalled.
+                type: string
+              failureReason:
+                description: FailureReason is CreateError, UpdateError or DeleteError
+                  while the object is stalled.
+                type: string
+              firewallID:
+                description: FirewallID is the spec.firewallID that was last applied.
+                type: integer
+              initialization:
+                description: Initialization tells Cluster API that the instance has
+                  run.
+                properties:
+                  provisioned:
+                    description: Provisioned becomes true when the resource is first
+                      usable, and stays true.
+                    type: boolean
+                type: object
+              instanceState:
+                description: InstanceState is Linode's status of the instance.
+                type: string
+              lastHandledReconcileAt:
+                description: LastHandledReconcileAt is the last value of the annotation
+                  quintet.dev/reconcile-now that was acted on.
+                type: string
+              notRunningSince:
+                description: NotRunningSince is when the instance was first seen in
+                  a state other than running.
+                format: date-time
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes. It is -1 until the first pass.
+                format: int64
+                type: integer
+              plan:
+                description: Plan lists the changes that the annotation quintet.dev/plan
+                  holds back.
+                items:
+                  description: PlannedChange is one change that the operator would
+                    make.
+                  properties:
+                    fields:
+                      description: Fields names the fields that would change. It never
+                        holds their values.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    kind:
+                      description: Kind is the kind of resource that would change.
+                      type: string
+                    name:
+                      description: Name is the name of that resource.
+                      type: string
+                    verb:
+                      description: Verb is what would be done, such as create, update
+                        or delete.
+                      type: string
+                  required:
+                  - kind
+                  - verb
+                  type: object
+                maxItems: 50
+                type: array
+                x-kubernetes-list-type: atomic
+              ready:
+                default: false
+                description: Ready is true once the resource has been usable. The
+                  Ready condition tells whether it is now.
+                type: boolean
+              tags:
+                description: Tags is the spec.tags that was last applied.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: set
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

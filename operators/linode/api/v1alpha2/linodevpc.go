@@ -1,0 +1,149 @@
+package v1alpha2
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+// LinodeVPC is a Linode VPC with its subnets.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:shortName=lvpc,categories=cluster-api;quintet
+// +kubebuilder:metadata:labels="cluster.x-k8s.io/provider=infrastructure-linode"
+// +kubebuilder:metadata:labels="clusterctl.cluster.x-k8s.io="
+// +kubebuilder:metadata:labels="visualizer.cluster.x-k8s.io="
+// +kubebuilder:metadata:labels="cluster.x-k8s.io/v1beta1=v1alpha2"
+// +kubebuilder:metadata:labels="cluster.x-k8s.io/v1beta2=v1alpha2"
+// +kubebuilder:metadata:labels="clusterctl.cluster.x-k8s.io/move-hierarchy=true"
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`,priority=1
+type LinodeVPC struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// Spec is the wanted state.
+	// +required
+	// +kubebuilder:validation:XValidation:rule="self.region == oldSelf.region",fieldPath=".region",message="Value is immutable"
+	Spec LinodeVPCSpec `json:"spec"`
+
+	// Status is the observed state.
+	// +kubebuilder:default={observedGeneration:-1}
+	Status ResourceStatus `json:"status,omitzero"`
+}
+
+// LinodeVPCList is a list of LinodeVPC objects.
+//
+// +kubebuilder:object:root=true
+type LinodeVPCList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []LinodeVPC `json:"items"`
+}
+
+// GetConditions returns the conditions in the status.
+func (in *LinodeVPC) GetConditions() []metav1.Condition { return in.Status.Conditions }
+
+// SetConditions replaces the conditions in the status.
+func (in *LinodeVPC) SetConditions(conditions []metav1.Condition) { in.Status.Conditions = conditions }
+
+// Common returns the status fields that all Quintet kinds have.
+func (in *LinodeVPC) Common() *status.Common { return &in.Status.Common }
+
+// LinodeVPCSpec describes a VPC.
+type LinodeVPCSpec struct {
+	// VPCID is filled in by the operator. Set it to adopt a VPC.
+	VPCID *int `json:"vpcID,omitempty"`
+
+	// CredentialsRef names the Secret whose key apiToken holds the Linode token. It defaults to the operator's token.
+	CredentialsRef *SecretReference `json:"credentialsRef,omitempty"`
+
+	// Region is where the VPC is, such as us-ord.
+	// +kubebuilder:validation:MinLength=1
+	// +required
+	Region string `json:"region"`
+
+	// Description is shown in Linode's console.
+	Description string `json:"description,omitempty"`
+
+	// Subnets are made if they are missing. Others are left alone.
+	// +listType=atomic
+	Subnets []VPCSubnet `json:"subnets,omitempty"`
+
+	// Retain keeps the VPC when this object is deleted.
+	// +kubebuilder:default=false
+	Retain bool `json:"retain,omitempty"`
+
+	// IPv4 is an output of other providers, left as it is.
+	// +listType=map
+	// +listMapKey=range
+	IPv4 []AssignedRange `json:"ipv4,omitempty"`
+
+	// IPv6 is an output of other providers, left as it is.
+	// +listType=map
+	// +listMapKey=range
+	IPv6 []AssignedRange `json:"ipv6,omitempty"`
+
+	// IPv4Range is not supported: setting it stalls the object.
+	// +listType=atomic
+	IPv4Range []string `json:"ipv4Range,omitempty"`
+
+	// IPv6Range is not supported: setting it stalls the object.
+	// +listType=atomic
+	IPv6Range []VPCIPv6Range `json:"ipv6Range,omitempty"`
+}
+
+// VPCSubnet is one subnet of a VPC.
+type VPCSubnet struct {
+	// Label names the subnet.
+	// +kubebuilder:validation:MinLength=3
+	// +kubebuilder:validation:MaxLength=63
+	Label string `json:"label,omitempty"`
+
+	// IPv4 is a private range of /29 or larger. It cannot change.
+	IPv4 string `json:"ipv4,omitempty"`
+
+	// SubnetID is filled in by the operator.
+	SubnetID int `json:"subnetID,omitempty"`
+
+	// Retain keeps the subnet when its VPC is retained.
+	// +kubebuilder:default=false
+	Retain bool `json:"retain,omitempty"`
+
+	// IPv6 is an output of other providers, left as it is.
+	// +listType=map
+	// +listMapKey=range
+	IPv6 []AssignedRange `json:"ipv6,omitempty"`
+
+	// IPv6Range is not supported: setting it stalls the object.
+	// +listType=atomic
+	IPv6Range []SubnetIPv6Range `json:"ipv6Range,omitempty"`
+}
+
+// AssignedRange is a range that Linode assigned.
+type AssignedRange struct {
+	// Range is in CIDR form.
+	// +required
+	Range string `json:"range"`
+}
+
+// VPCIPv6Range asks for IPv6 addresses for a VPC.
+type VPCIPv6Range struct {
+	// Range is a prefix length, or "auto".
+	Range string `json:"range,omitempty"`
+
+	// AllocationClass is the pool to take it from.
+	AllocationClass string `json:"allocationClass,omitempty"`
+
+	// LegacyAllocationClass is the older spelling of allocationClass.
+	LegacyAllocationClass string `json:"allocation_class,omitempty"`
+}
+
+// SubnetIPv6Range asks for IPv6 addresses for a subnet.
+type SubnetIPv6Range struct {
+	// Range is a prefix length, or "auto".
+	Range string `json:"range,omitempty"`
+}

@@ -1,0 +1,15 @@
+package app
+
+// What the operator may do. `make generate` turns these markers into the chart's role.
+
+// +kubebuilder:rbac:groups=infrastructure.cluster.x-k8s.io,resources=linodeclusters;linodefirewalls;linodemachines;linodeplacementgroups;linodevpcs,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=infrastructure.cluster.x-k8s.io,resources=linodemachinetemplates,verbs=get;list;watch
+// +kubebuilder:rbac:groups=infrastructure.cluster.x-k8s.io,resources=linodeclusters/status;linodefirewalls/status;linodemachines/status;linodemachinetemplates/status;linodeplacementgroups/status;linodevpcs/status,verbs=patch
+// +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=clusters;machines,verbs=get;list;watch
+// +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
+
+// An owner reference that blocks its owner's deletion needs this on the owner.
+// +kubebuilder:rbac:groups=infrastructure.cluster.x-k8s.io,resources=linodeclusters/finalizers,verbs=update
+
+// Secrets are read one by one and watched without their data. The patch sets our finalizers.
+// +kubebuilder:rbac:groups="",resources=secrets,verbs=get;list;watch;patch
