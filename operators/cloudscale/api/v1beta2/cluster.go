@@ -1,0 +1,282 @@
+package v1beta2
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+// CloudscaleCluster is the networks, the control-plane load balancer and the floating IP of one Cluster.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:categories=cluster-api;quintet
+// +kubebuilder:metadata:labels="cluster.x-k8s.io/v1beta2=v1beta2";"cluster.x-k8s.io/provider=infrastructure-cloudscale";"clusterctl.cluster.x-k8s.io="
+// +kubebuilder:printcolumn:name=Cluster,type=string,JSONPath=`.metadata.labels.cluster\.x-k8s\.io/cluster-name`
+// +kubebuilder:printcolumn:name=Provisioned,type=string,JSONPath=`.status.initialization.provisioned`
+// +kubebuilder:printcolumn:name=Region,type=string,JSONPath=`.spec.region`
+// +kubebuilder:printcolumn:name=Endpoint,type=string,JSONPath=`.spec.controlPlaneEndpoint.host`
+// +kubebuilder:printcolumn:name=Ready,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name=Reason,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name=Message,type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+// +kubebuilder:validation:XValidation:fieldPath=.spec.networks,message="the default network (the object's name, cidr 172.18.0.0/24) cannot be changed or removed: list it beside the new ones",rule=`has(oldSelf.spec.networks) && size(oldSelf.spec.networks) > 0 || !has(self.spec.networks) || size(self.spec.networks) == 0 || self.spec.networks.exists(n, n.name == self.metadata.name && has(n.cidr) && n.cidr == "172.18.0.0/24" && (!has(n.gatewayAddress) || n.gatewayAddress == ""))`
+// +kubebuilder:validation:XValidation:fieldPath=.spec.networks,message="a network cannot be removed",rule=`has(self.spec.networks) && size(self.spec.networks) > 0 || !has(oldSelf.spec.networks) || oldSelf.spec.networks.all(n, n.name == self.metadata.name && has(n.cidr) && n.cidr == "172.18.0.0/24" && (!has(n.gatewayAddress) || n.gatewayAddress == ""))`
+type CloudscaleCluster struct {
+	metav1.TypeMeta `json:",inline"`
+	// +optional
+	metav1.ObjectMeta `json:"metadata,omitzero"`
+
+	// Spec is the wanted infrastructure. Only credentialsRef and healthMonitor may change, and networks may be added.
+	// +kubebuilder:validation:XValidation:fieldPath=.region,message="region is immutable",rule=`self.region == oldSelf.region`
+	// +kubebuilder:validation:XValidation:fieldPath=.zone,message="zone is immutable",rule=`(has(self.zone) && self.zone != "" ? self.zone : self.region + "1") == (has(oldSelf.zone) && oldSelf.zone != "" ? oldSelf.zone : oldSelf.region + "1")`
+	// +kubebuilder:validation:XValidation:fieldPath=.controlPlaneEndpoint,message="controlPlaneEndpoint is immutable once it has a host",rule=`!has(oldSelf.controlPlaneEndpoint) || !has(oldSelf.controlPlaneEndpoint.host) || has(self.controlPlaneEndpoint) && has(self.controlPlaneEndpoint.host) && self.controlPlaneEndpoint.host == oldSelf.controlPlaneEndpoint.host && (!has(oldSelf.controlPlaneEndpoint.port) || has(self.controlPlaneEndpoint.port) && self.controlPlaneEndpoint.port == oldSelf.controlPlaneEndpoint.port)`
+	// +kubebuilder:validation:XValidation:fieldPath=.floatingIP,message="floatingIP is immutable, and cannot be added or removed",rule=`has(self.floatingIP) == has(oldSelf.floatingIP) && (!has(self.floatingIP) || (has(self.floatingIP.address) ? self.floatingIP.address : "") == (has(oldSelf.floatingIP.address) ? oldSelf.floatingIP.address : "") && (has(self.floatingIP.ipFamily) ? self.floatingIP.ipFamily : "IPv4") == (has(oldSelf.floatingIP.ipFamily) ? oldSelf.floatingIP.ipFamily : "IPv4"))`
+	// +kubebuilder:validation:XValidation:fieldPath=.networks,message="a network cannot be changed or removed",rule=`!has(oldSelf.networks) || !has(self.networks) || size(self.networks) == 0 || oldSelf.networks.all(o, self.networks.exists(n, n.name == o.name && (has(n.uuid) ? n.uuid : "") == (has(o.uuid) ? o.uuid : "") && (has(n.cidr) ? n.cidr : "") == (has(o.cidr) ? o.cidr : "") && (has(n.gatewayAddress) ? n.gatewayAddress : "") == (has(o.gatewayAddress) ? o.gatewayAddress : "")))`
+	// +kubebuilder:validation:XValidation:fieldPath=.controlPlaneLoadBalancer.enabled,message="enabled is immutable",rule=`self.controlPlaneLoadBalancer.enabled == oldSelf.controlPlaneLoadBalancer.enabled`
+	// +kubebuilder:validation:XValidation:fieldPath=.controlPlaneLoadBalancer.algorithm,message="algorithm is immutable",rule=`self.controlPlaneLoadBalancer.algorithm == oldSelf.controlPlaneLoadBalancer.algorithm`
+	// +kubebuilder:validation:XValidation:fieldPath=.controlPlaneLoadBalancer.apiServerPort,message="apiServerPort is immutable",rule=`self.controlPlaneLoadBalancer.apiServerPort == oldSelf.controlPlaneLoadBalancer.apiServerPort`
+	// +kubebuilder:validation:XValidation:fieldPath=.controlPlaneLoadBalancer.flavor,message="flavor is immutable",rule=`(self.controlPlaneLoadBalancer.flavor != "" ? self.controlPlaneLoadBalancer.flavor : "lb-standard") == (oldSelf.controlPlaneLoadBalancer.flavor != "" ? oldSelf.controlPlaneLoadBalancer.flavor : "lb-standard")`
+	// +kubebuilder:validation:XValidation:fieldPath=.controlPlaneLoadBalancer.network,message="network is immutable",rule=`(has(self.controlPlaneLoadBalancer.network) ? self.controlPlaneLoadBalancer.network : "") == (has(oldSelf.controlPlaneLoadBalancer.network) ? oldSelf.controlPlaneLoadBalancer.network : "")`
+	// +kubebuilder:validation:XValidation:fieldPath=.controlPlaneLoadBalancer.poolMemberNetwork,message="poolMemberNetwork is immutable",rule=`(has(self.controlPlaneLoadBalancer.poolMemberNetwork) ? self.controlPlaneLoadBalancer.poolMemberNetwork : "") == (has(oldSelf.controlPlaneLoadBalancer.poolMemberNetwork) ? oldSelf.controlPlaneLoadBalancer.poolMemberNetwork : "")`
+	Spec CloudscaleClusterSpec `json:"spec"`
+
+	// Status is what exists in the cloud.
+	// +kubebuilder:default={observedGeneration:-1}
+	// +optional
+	Status CloudscaleClusterStatus `json:"status,omitzero"`
+}
+
+// CloudscaleClusterSpec describes the infrastructure of a cluster.
+//
+// +kubebuilder:validation:XValidation:fieldPath=.zone,message="zone must start with the region",rule=`!has(self.zone) || self.zone == "" || self.zone.startsWith(self.region)`
+// +kubebuilder:validation:XValidation:fieldPath=.controlPlaneLoadBalancer.network,message="network must name an entry of networks",rule=`!has(self.networks) || size(self.networks) == 0 || !has(self.controlPlaneLoadBalancer.network) || self.controlPlaneLoadBalancer.network == "" || self.networks.exists(n, n.name == self.controlPlaneLoadBalancer.network)`
+// +kubebuilder:validation:XValidation:fieldPath=.controlPlaneLoadBalancer.poolMemberNetwork,message="poolMemberNetwork must name an entry of networks",rule=`!has(self.networks) || size(self.networks) == 0 || !has(self.controlPlaneLoadBalancer.poolMemberNetwork) || self.controlPlaneLoadBalancer.poolMemberNetwork == "" || self.networks.exists(n, n.name == self.controlPlaneLoadBalancer.poolMemberNetwork)`
+// +kubebuilder:validation:XValidation:fieldPath=.floatingIP,message="without the load balancer, floatingIP needs the address of an existing floating IP",rule=`!has(self.floatingIP) || self.controlPlaneLoadBalancer.enabled || has(self.floatingIP.address) && self.floatingIP.address != ""`
+// +kubebuilder:validation:XValidation:fieldPath=.floatingIP,message="a floating IP cannot point at a load balancer on a private network",rule=`!has(self.floatingIP) || !self.controlPlaneLoadBalancer.enabled || !has(self.controlPlaneLoadBalancer.network) || self.controlPlaneLoadBalancer.network == ""`
+type CloudscaleClusterSpec struct {
+	// Region is the cloudscale.ch region.
+	// +kubebuilder:validation:Enum=rma;lpg
+	Region string `json:"region"`
+
+	// Zone holds every resource of the cluster. The default is the region followed by 1.
+	// +kubebuilder:validation:MaxLength=63
+	// +optional
+	Zone string `json:"zone,omitempty"`
+
+	// CredentialsRef names the Secret that has the API token under the key "token".
+	CredentialsRef CredentialsReference `json:"credentialsRef"`
+
+	// ControlPlaneEndpoint is the address of the API server. Left out, it becomes the floating IP, or else the load balancer's address.
+	// +optional
+	ControlPlaneEndpoint clusterv1.APIEndpoint `json:"controlPlaneEndpoint,omitzero"`
+
+	// Networks are the private networks. The default is one, named like this object, with the range 172.18.0.0/24.
+	// +kubebuilder:validation:MaxItems=16
+	// +listType=map
+	// +listMapKey=name
+	// +optional
+	Networks []Network `json:"networks,omitempty"`
+
+	// ControlPlaneLoadBalancer is the load balancer in front of the API servers.
+	// +kubebuilder:default={}
+	// +optional
+	ControlPlaneLoadBalancer LoadBalancer `json:"controlPlaneLoadBalancer,omitzero"`
+
+	// FloatingIP gives the API server an address that outlives the load balancer or server behind it.
+	// +optional
+	FloatingIP *FloatingIP `json:"floatingIP,omitempty"`
+
+	// Routers is not supported: a cluster that sets it stalls with the reason Unsupported.
+	// +kubebuilder:validation:MaxItems=16
+	// +listType=map
+	// +listMapKey=name
+	// +optional
+	Routers []Router `json:"routers,omitempty"`
+}
+
+// CredentialsReference names a Secret.
+type CredentialsReference struct {
+	// Name is the Secret's name.
+	Name string `json:"name"`
+
+	// Namespace is the Secret's namespace. The default is this object's; another needs --enable-cross-namespace.
+	// +optional
+	Namespace string `json:"namespace,omitempty"`
+}
+
+// Network is a private network, to create (cidr) or to use as it is (uuid).
+//
+// +kubebuilder:validation:XValidation:message="set exactly one of uuid and cidr",rule=`(has(self.uuid) && self.uuid != "") != (has(self.cidr) && self.cidr != "")`
+// +kubebuilder:validation:XValidation:message="gatewayAddress needs cidr",rule=`!has(self.gatewayAddress) || self.gatewayAddress == "" || has(self.cidr) && self.cidr != ""`
+type Network struct {
+	// Name is how machines and the load balancer refer to the network.
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([a-z0-9-]*[a-z0-9])?$`
+	Name string `json:"name"`
+
+	// UUID names an existing network. It is never changed or deleted.
+	// +kubebuilder:validation:MaxLength=64
+	// +optional
+	UUID string `json:"uuid,omitempty"`
+
+	// CIDR is the address range of a network to create, such as 10.0.0.0/24.
+	// +kubebuilder:validation:MaxLength=64
+	// +optional
+	CIDR string `json:"cidr,omitempty"`
+
+	// GatewayAddress is the gateway that DHCP announces. The default is none.
+	// +kubebuilder:validation:MaxLength=64
+	// +optional
+	GatewayAddress string `json:"gatewayAddress,omitempty"`
+}
+
+// LoadBalancer describes the load balancer in front of the API servers.
+type LoadBalancer struct {
+	// Enabled is false for a control plane that is reached in some other way.
+	// +kubebuilder:default=true
+	// +optional
+	Enabled *bool `json:"enabled,omitempty"`
+
+	// Flavor is the load balancer's size.
+	// +kubebuilder:default=lb-standard
+	// +kubebuilder:validation:MaxLength=63
+	// +optional
+	Flavor string `json:"flavor,omitempty"`
+
+	// Algorithm chooses the member for a new connection.
+	// +kubebuilder:default=round_robin
+	// +kubebuilder:validation:Enum=round_robin;least_connections;source_ip
+	// +optional
+	Algorithm string `json:"algorithm,omitempty"`
+
+	// APIServerPort is the port of the listener and of every member.
+	// +kubebuilder:default=6443
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=65535
+	// +optional
+	APIServerPort int32 `json:"apiServerPort,omitempty"`
+
+	// Network puts the load balancer's address on this entry of networks. The default is a public address.
+	// +kubebuilder:validation:MaxLength=253
+	// +optional
+	Network string `json:"network,omitempty"`
+
+	// PoolMemberNetwork is where the load balancer reaches the machines. The default is network, or else the first network.
+	// +kubebuilder:validation:MaxLength=253
+	// +optional
+	PoolMemberNetwork string `json:"poolMemberNetwork,omitempty"`
+
+	// HealthMonitor is the TCP check that starts once the control plane is initialized.
+	// +kubebuilder:default={}
+	// +optional
+	HealthMonitor HealthMonitor `json:"healthMonitor,omitzero"`
+}
+
+// HealthMonitor tunes the check of each member.
+type HealthMonitor struct {
+	// DelayS is the time between checks, in seconds.
+	// +kubebuilder:default=5
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=300
+	// +optional
+	DelayS int `json:"delayS,omitempty"`
+
+	// TimeoutS is how long one check may take, in seconds.
+	// +kubebuilder:default=3
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=300
+	// +optional
+	TimeoutS int `json:"timeoutS,omitempty"`
+
+	// UpThreshold is the number of passed checks that bring a member back.
+	// +kubebuilder:default=2
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=10
+	// +optional
+	UpThreshold int `json:"upThreshold,omitempty"`
+
+	// DownThreshold is the number of failed checks that take a member out.
+	// +kubebuilder:default=3
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=10
+	// +optional
+	DownThreshold int `json:"downThreshold,omitempty"`
+}
+
+// FloatingIP is a floating IP, to create (ipFamily) or to use as it is (address).
+//
+// +kubebuilder:validation:XValidation:message="set at most one of ipFamily and address",rule=`!has(self.ipFamily) || !has(self.address) || self.address == ""`
+type FloatingIP struct {
+	// IPFamily is the family of a floating IP to create. The default is IPv4.
+	// +kubebuilder:validation:Enum=IPv4;IPv6
+	// +optional
+	IPFamily string `json:"ipFamily,omitempty"`
+
+	// Address names an existing floating IP. It is assigned, but never tagged or deleted.
+	// +kubebuilder:validation:MaxLength=64
+	// +optional
+	Address string `json:"address,omitempty"`
+}
+
+// Router describes a NAT router. Routers are not supported.
+type Router struct {
+	// Name identifies the router within the cluster.
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([a-z0-9-]*[a-z0-9])?$`
+	Name string `json:"name"`
+
+	// UUID names an existing router.
+	// +optional
+	UUID string `json:"uuid,omitempty"`
+
+	// InternetGateway asks for a route to the internet.
+	// +optional
+	InternetGateway bool `json:"internetGateway,omitempty"`
+
+	// Interfaces attach the router to networks.
+	// +listType=map
+	// +listMapKey=network
+	// +optional
+	Interfaces []RouterInterface `json:"interfaces,omitempty"`
+}
+
+// RouterInterface attaches a router to a network.
+type RouterInterface struct {
+	// Network is an entry of networks.
+	Network string `json:"network"`
+
+	// UUID names an existing interface.
+	// +optional
+	UUID string `json:"uuid,omitempty"`
+
+	// Address is the router's address in the network.
+	// +optional
+	Address string `json:"address,omitempty"`
+
+	// ConfigureSubnetGateway makes the router the subnet's gateway.
+	// +kubebuilder:default=true
+	// +optional
+	ConfigureSubnetGateway *bool `json:"configureSubnetGateway,omitempty"`
+}
+
+// CloudscaleClusterList is a list of CloudscaleClusters.
+//
+// +kubebuilder:object:root=true
+type CloudscaleClusterList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitzero"`
+	Items           []CloudscaleCluster `json:"items"`
+}
+
+// GetConditions returns the status conditions.
+func (c *CloudscaleCluster) GetConditions() []metav1.Condition { return c.Status.Conditions }
+
+// SetConditions replaces the status conditions.
+func (c *CloudscaleCluster) SetConditions(conditions []metav1.Condition) {
+	c.Status.Conditions = conditions
+}
+
+// Common returns the status fields that every Quintet kind has.
+func (c *CloudscaleCluster) Common() *status.Common { return &c.Status.Common }
