@@ -1,0 +1,345 @@
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+// BootcNodePool keeps a set of nodes on one OS image, and rolls out a new one a few nodes at a time.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:scope=Cluster,categories=quintet
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name="Nodes",type=integer,JSONPath=`.status.nodeCount`
+// +kubebuilder:printcolumn:name="Updated",type=integer,JSONPath=`.status.updatedCount`
+// +kubebuilder:printcolumn:name="Updating",type=integer,JSONPath=`.status.updatingCount`
+// +kubebuilder:printcolumn:name="Degraded",type=integer,JSONPath=`.status.degradedCount`
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="Message",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+type BootcNodePool struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// Spec names the nodes, their image and the pace of a rollout.
+	Spec BootcNodePoolSpec `json:"spec"`
+
+	// Status shows how far the rollout has come.
+	// +kubebuilder:default={observedGeneration:-1}
+	// +optional
+	Status BootcNodePoolStatus `json:"status,omitzero"`
+}
+
+// BootcNodePoolSpec names the nodes, their image and the pace of a rollout.
+type BootcNodePoolSpec struct {
+	// NodeSelector picks the pool's Nodes. An empty selector picks every Node.
+	NodeSelector metav1.LabelSelector `json:"nodeSelector"`
+
+	// Image is the OS image that the nodes should run.
+	Image ImageSpec `json:"image"`
+
+	// PullSecretRef names a Secret whose key .dockerconfigjson gives access to the image.
+	// +optional
+	PullSecretRef *SecretReference `json:"pullSecretRef,omitempty"`
+
+	// Disruption says how a node switches to a new image.
+	// +optional
+	Disruption *DisruptionSpec `json:"disruption,omitempty"`
+
+	// Rollout sets the pace of an update, and when it stops.
+	// +optional
+	Rollout *RolloutSpec `json:"rollout,omitempty"`
+}
+
+// ImageSpec names an OS image.
+type ImageSpec struct {
+	// Ref is a full image name with a tag, a digest or both. A digest wins; a tag is followed as it moves.
+	// +kubebuilder:validation:MinLength=1
+	Ref string `json:"ref"`
+
+	// Verify admits only signed images.
+	// +optional
+	Verify *VerifySpec `json:"verify,omitempty"`
+}
+
+// VerifySpec says whose signature an image needs.
+type VerifySpec struct {
+	// PublicKeys are cosign public keys (ECDSA P-256, PEM). One of them must have signed the image.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=16
+	// +kubebuilder:validation:items:MaxLength=4096
+	// +listType=atomic
+	PublicKeys []string `json:"publicKeys"`
+}
+
+// SecretReference names a Secret.
+type SecretReference struct {
+	// Name is the Secret's name.
+	// +kubebuilder:validation:MinLength=1
+	Name string `json:"name"`
+
+	// Namespace is the Secret's namespace.
+	// +kubebuilder:validation:MinLength=1
+	Namespace string `json:"namespace"`
+}
+
+// RebootPolicy says which kinds of reboot may apply an image.
+// +kubebuilder:validation:Enum=RebootOnly;AllowSoftReboot
+type RebootPolicy string
+
+// The reboot policies.
+const (
+	RebootOnly      RebootPolicy = "RebootOnly"
+	AllowSoftReboot RebootPolicy = "AllowSoftReboot"
+)
+
+// DisruptionSpec says how a node switches to a new image.
+type DisruptionSpec struct {
+	// RebootPolicy AllowSoftReboot restarts only user space when the kernel is unchanged.
+	// +kubebuilder:default=RebootOnly
+	// +optional
+	RebootPolicy RebootPolicy `json:"rebootPolicy,omitempty"`
+}
+
+// FailurePolicy says what follows a halt.
+// +kubebuilder:validation:Enum=Halt;Rollback
+type FailurePolicy string
+
+// The failure policies.
+const (
+	Halt     FailurePolicy = "Halt"
+	Rollback FailurePolicy = "Rollback"
+)
+
+// RolloutSpec sets the pace of an update, and when it stops.
+type RolloutSpec struct {
+	// MaxUnavailable is how many members may be out of service, as a number or a percentage rounded up.
+	// Members that are not Ready count too. 0 acts as paused. Default 1.
+	// +optional
+	MaxUnavailable *intstr.IntOrString `json:"maxUnavailable,omitempty"`
+
+	// Paused starts no further reboot. Nodes still download the image.
+	// +optional
+	Paused bool `json:"paused,omitempty"`
+
+	// DrainTimeoutSeconds is how long a drain may take before the node is put back for ten minutes. Default 0: no limit.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	DrainTimeoutSeconds *int32 `json:"drainTimeoutSeconds,omitempty"`
+
+	// DrainStallSeconds is how long a drain may take before the pool reports DrainStalled. Default 300.
+	// +optional
+	DrainStallSeconds *int32 `json:"drainStallSeconds,omitempty"`
+
+	// RebootTimeoutSeconds is how long a node has to come back healthy before it counts as failed. Default 1800; 0 is no limit.
+	// +optional
+	RebootTimeoutSeconds *int32 `json:"rebootTimeoutSeconds,omitempty"`
+
+	// Canary has a few nodes prove an image before the others get it. Default: one node.
+	// +optional
+	Canary *CanarySpec `json:"canary,omitempty"`
+
+	// SoakSeconds is how long an updated node must stay healthy under load before the next one starts. Default 0.
+	// +optional
+	SoakSeconds *int32 `json:"soakSeconds,omitempty"`
+
+	// HealthCheck is what an updated node must show, beside being Ready.
+	// +optional
+	HealthCheck *HealthCheckSpec `json:"healthCheck,omitempty"`
+
+	// MaxFailures is the number of failed nodes that halts the rollout. One failed canary always does. Default 2.
+	// +optional
+	MaxFailures *int32 `json:"maxFailures,omitempty"`
+
+	// OnFailure Rollback takes the nodes back to the last deployed image after a halt. Default Halt.
+	// +optional
+	OnFailure FailurePolicy `json:"onFailure,omitempty"`
+
+	// TopologyKey is a Node label, such as topology.kubernetes.io/zone. Nodes that reboot together share its value.
+	// +optional
+	TopologyKey string `json:"topologyKey,omitempty"`
+
+	// Windows are the times at which reboots may start. Default: always.
+	// +kubebuilder:validation:MaxItems=64
+	// +listType=atomic
+	// +optional
+	Windows []Window `json:"windows,omitempty"`
+}
+
+// CanarySpec has a few nodes prove an image before the others get it.
+type CanarySpec struct {
+	// Nodes is the number of canaries, or a percentage of the members rounded up. Default 1; 0 is none.
+	// +optional
+	Nodes *intstr.IntOrString `json:"nodes,omitempty"`
+
+	// Selector picks the members that go first.
+	// +optional
+	Selector *metav1.LabelSelector `json:"selector,omitempty"`
+
+	// SoakSeconds is how long a canary must stay healthy. Default: the rollout's soakSeconds.
+	// +optional
+	SoakSeconds *int32 `json:"soakSeconds,omitempty"`
+}
+
+// HealthCheckSpec is what an updated node must show, beside being Ready.
+type HealthCheckSpec struct {
+	// NodeConditions must each be present on the Node with the given status.
+	// +listType=atomic
+	// +optional
+	NodeConditions []NodeConditionCheck `json:"nodeConditions,omitempty"`
+
+	// DaemonSetPodsReady requires every DaemonSet pod on the node to be Ready.
+	// +optional
+	DaemonSetPodsReady bool `json:"daemonSetPodsReady,omitempty"`
+}
+
+// NodeConditionCheck is the status that one Node condition must have.
+type NodeConditionCheck struct {
+	// Type is the condition's type, such as KernelDeadlock.
+	// +kubebuilder:validation:MinLength=1
+	Type string `json:"type"`
+
+	// Status is the status that a healthy node shows.
+	// +kubebuilder:validation:Enum=True;False;Unknown
+	Status string `json:"status"`
+}
+
+// Window is a weekly span of time in which reboots may start.
+type Window struct {
+	// Days are the days on which the window opens: Mon, Tue, Wed, Thu, Fri, Sat or Sun. Default: every day.
+	// +listType=atomic
+	// +optional
+	Days []string `json:"days,omitempty"`
+
+	// Start is when the window opens, as HH:MM.
+	Start string `json:"start"`
+
+	// End is when it closes, as HH:MM. A time at or before start is on the next day.
+	End string `json:"end"`
+
+	// TimeZone is an IANA name, such as Europe/Zurich. Default UTC.
+	// +optional
+	TimeZone string `json:"timeZone,omitempty"`
+}
+
+// BootcNodePoolStatus shows how far the rollout has come.
+type BootcNodePoolStatus struct {
+	status.Common `json:",inline"`
+
+	// Conditions are Ready, UpToDate and Degraded and, while true, Reconciling, Stalled and Paused.
+	// +listType=map
+	// +listMapKey=type
+	// +optional
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// ResolvedRef is the spec.image.ref that targetDigest belongs to.
+	// +optional
+	ResolvedRef string `json:"resolvedRef,omitempty"`
+
+	// TargetDigest is the digest that the pool is moving to.
+	// +optional
+	TargetDigest string `json:"targetDigest,omitempty"`
+
+	// PlatformDigests gives each architecture's digest, if the target is an image index.
+	// +optional
+	PlatformDigests map[string]string `json:"platformDigests,omitempty"`
+
+	// DeployedDigest is the last digest that all members ran.
+	// +optional
+	DeployedDigest string `json:"deployedDigest,omitempty"`
+
+	// DeployedImage is that digest with its repository. A rollback returns to it.
+	// +optional
+	DeployedImage string `json:"deployedImage,omitempty"`
+
+	// DeployedPlatformDigests gives each architecture's digest, if the deployed image is an image index.
+	// +optional
+	DeployedPlatformDigests map[string]string `json:"deployedPlatformDigests,omitempty"`
+
+	// UpdateAvailable is true while targetDigest differs from deployedDigest.
+	// +optional
+	UpdateAvailable bool `json:"updateAvailable,omitempty"`
+
+	// RejectedDigest is a target that was rolled back. It is not tried again without a retry.
+	// +optional
+	RejectedDigest string `json:"rejectedDigest,omitempty"`
+
+	// RejectedMessage names the failures for which rejectedDigest was rolled back.
+	// +optional
+	RejectedMessage string `json:"rejectedMessage,omitempty"`
+
+	// LastRetry is the last value of the annotation quintet.dev/retry that was acted on.
+	// +optional
+	LastRetry string `json:"lastRetry,omitempty"`
+
+	// NextTagResolutionTime is never set, since it would cost a write at each check. A metric gives that time.
+	// +optional
+	NextTagResolutionTime *metav1.Time `json:"nextTagResolutionTime,omitempty"`
+
+	// NextWindowTime is when the next window opens. It is set while all are closed.
+	// +optional
+	NextWindowTime *metav1.Time `json:"nextWindowTime,omitempty"`
+
+	// NodeCount is the number of members.
+	// +optional
+	NodeCount int32 `json:"nodeCount"`
+
+	// UpdatedCount is the number of members that run the image they should.
+	// +optional
+	UpdatedCount int32 `json:"updatedCount"`
+
+	// UpdatingCount is the number of members that are staging, staged or rebooting.
+	// +optional
+	UpdatingCount int32 `json:"updatingCount"`
+
+	// DegradedCount is the number of members that are Degraded or have failed.
+	// +optional
+	DegradedCount int32 `json:"degradedCount"`
+
+	// FailedNodes are the nodes on which this rollout failed.
+	// +listType=map
+	// +listMapKey=name
+	// +optional
+	FailedNodes []FailedNode `json:"failedNodes,omitempty"`
+}
+
+// FailedNode is a node on which a rollout failed.
+type FailedNode struct {
+	// Name is the Node's name.
+	Name string `json:"name"`
+
+	// Reason is DrainTimeout, RebootTimeout, AgentError, BootFailed, Unhealthy or NodeLost.
+	Reason string `json:"reason"`
+
+	// Message says what was seen.
+	// +optional
+	Message string `json:"message,omitempty"`
+
+	// Since is when the failure was seen.
+	Since metav1.Time `json:"since"`
+
+	// Canary is true if the node was a canary.
+	// +optional
+	Canary bool `json:"canary,omitempty"`
+}
+
+// BootcNodePoolList is a list of pools.
+//
+// +kubebuilder:object:root=true
+type BootcNodePoolList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []BootcNodePool `json:"items"`
+}
+
+// GetConditions returns the pool's conditions.
+func (p *BootcNodePool) GetConditions() []metav1.Condition { return p.Status.Conditions }
+
+// SetConditions replaces the pool's conditions.
+func (p *BootcNodePool) SetConditions(c []metav1.Condition) { p.Status.Conditions = c }
+
+// Common returns the status fields that all Quintet kinds have.
+func (p *BootcNodePool) Common() *status.Common { return &p.Status.Common }

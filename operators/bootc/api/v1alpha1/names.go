@@ -1,0 +1,71 @@
+package v1alpha1
+
+// Labels, annotations and the finalizer.
+const (
+	// ManagedLabel marks a Node that has a BootcNode. The agent's DaemonSet selects it.
+	ManagedLabel = "bootc.dev/managed"
+	// PoolFinalizer holds a deleted pool until its Nodes carry nothing of ours.
+	PoolFinalizer = "bootc.dev/pool-cleanup"
+	// SlotAnnotation, on a Node, records its leave to be out of service and how to undo the cordon.
+	SlotAnnotation = "quintet.dev/reboot-slot"
+	// ApprovedAtAnnotation, on a BootcNode, is the time from which its reboot timeout counts.
+	ApprovedAtAnnotation = "quintet.dev/approved-at"
+	// RetryAnnotation, on a pool, ends a halt or a rollback each time it gets a new value.
+	RetryAnnotation = "quintet.dev/retry"
+)
+
+// Condition types, beside those that all Quintet kinds have.
+const (
+	// ConditionUpToDate is on a pool: all members run the target image and are in service.
+	ConditionUpToDate = "UpToDate"
+	// ConditionDegraded is on both kinds: something needs attention.
+	ConditionDegraded = "Degraded"
+	// ConditionIdle is on a BootcNode: the agent has no update in hand.
+	ConditionIdle = "Idle"
+)
+
+// Reasons of a pool's UpToDate condition.
+const (
+	ReasonAllUpdated        = "AllUpdated"
+	ReasonRolloutInProgress = "RolloutInProgress"
+	ReasonPaused            = "Paused"
+	ReasonOutsideWindow     = "OutsideWindow"
+	ReasonWaitingForNodes   = "WaitingForNodes"
+)
+
+// Reasons of a pool's Degraded condition, beside InvalidSpec.
+const (
+	ReasonHealthy            = "Healthy"
+	ReasonSecretError        = "SecretError"
+	ReasonTagResolutionError = "TagResolutionError"
+	ReasonSignatureInvalid   = "SignatureInvalid"
+	ReasonRolloutHalted      = "RolloutHalted"
+	ReasonRolledBack         = "RolledBack"
+	ReasonNodeConflict       = "NodeConflict"
+	ReasonDrainStalled       = "DrainStalled"
+	ReasonNodeDegraded       = "NodeDegraded"
+)
+
+// Reasons of an entry in a pool's failedNodes, beside BootFailed.
+const (
+	ReasonDrainTimeout  = "DrainTimeout"
+	ReasonRebootTimeout = "RebootTimeout"
+	ReasonAgentError    = "AgentError"
+	ReasonUnhealthy     = "Unhealthy"
+	ReasonNodeLost      = "NodeLost"
+)
+
+// Reasons of a BootcNode's Idle condition.
+const (
+	ReasonIdle      = "Idle"
+	ReasonStaging   = "Staging"
+	ReasonStaged    = "Staged"
+	ReasonRebooting = "Rebooting"
+)
+
+// Reasons of a BootcNode's Degraded condition, beside Healthy.
+const (
+	ReasonError            = "Error"
+	ReasonBootFailed       = "BootFailed"
+	ReasonStrayStagedImage = "StrayStagedImage"
+)
