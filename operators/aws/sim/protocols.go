@@ -1,0 +1,142 @@
+package sim
+
+import (
+	"encoding/json"
+	"encoding/xml"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+)
+
+type object = map[string]any
+
+// sqsQueryCodes are the older codes that SQS repeats in a header, and which SDKs prefer.
+var sqsQueryCodes = map[string]string{
+	"QueueDoesNotExist":    "AWS.SimpleQueueService.NonExistentQueue",
+	"QueueDeletedRecently": "AWS.SimpleQueueService.QueueDeletedRecently",
+	"QueueNameExists":      "QueueAlreadyExists",
+}
+
+// serveJSON speaks the protocol of SQS and Secrets Manager.
+func serveJSON[Input any](a *AWS, w http.ResponseWriter, r *request, handle func(*request, Input) (object, *apiError)) {
+	_, r.Action, _ = strings.Cut(r.http.Header.Get("X-Amz-Target"), ".")
+	var in Input
+	var out object
+	err := a.admit(r)
+	if err == nil && json.Unmarshal(r.body, &in) != nil {
+		err = refusal("SerializationException", "The body is not valid JSON.")
+	}
+	if err == nil {
+		out, err = handle(r, in)
+	}
+	w.Header().Set("Content-Type", r.http.Header.Get("Content-Type"))
+	if err != nil {
+		if code, ok := sqsQueryCodes[err.code]; ok {
+			w.Header().Set("X-Amzn-Query-Error", code+";Sender")
+		}
+		w.WriteHeader(err.status)
+		out = object{"__type": err.code, "message": err.message}
+	}
+	if out == nil {
+		out = object{}
+	}
+	_ = json.NewEncoder(w).Encode(out)
+}
+
+// serveQuery speaks the protocol of SNS and STS: a form in, XML out.
+func (a *AWS) serveQuery(w http.ResponseWriter, r *request, handle func(*request, url.Values) ([]node, *apiError)) {
+	form, _ := url.ParseQuery(string(r.body))
+	r.Action = form.Get("Action")
+	var result []node
+	err := a.admit(r)
+	if err == nil {
+		result, err = handle(r, form)
+	}
+	id := leaf("RequestId", w.Header().Get("X-Amzn-Requestid"))
+	reply := branch(r.Action+"Response", branch(r.Action+"Result", result...), branch("ResponseMetadata", id))
+	w.Header().Set("Content-Type", "text/xml")
+	if err != nil {
+		w.WriteHeader(err.status)
+		reply = branch("ErrorResponse", branch("Error", leaf("Type", "Sender"), leaf("Code", err.code), leaf("Message", err.message)), id)
+	}
+	_, _ = w.Write([]byte(reply.String()))
+}
+
+// formPairs reads a map or a list of tags, such as Tags.member.1.Key and Tags.member.1.Value.
+func formPairs(form url.Values, prefix, key, value string) map[string]string {
+	pairs := map[string]string{}
+	for i := 1; ; i++ {
+		item := fmt.Sprintf("%s.%d.", prefix, i)
+		if !form.Has(item + key) {
+			return pairs
+		}
+		pairs[form.Get(item+key)] = form.Get(item + value)
+	}
+}
+
+func formList(form url.Values, prefix string) []string {
+	var list []string
+	for i := 1; form.Has(fmt.Sprintf("%s.%d", prefix, i)); i++ {
+		list = append(list, form.Get(fmt.Sprintf("%s.%d", prefix, i)))
+	}
+	return list
+}
+
+// node is an XML element of any shape.
+type node struct {
+	XMLName  xml.Name
+	Text     string `xml:",chardata"`
+	Children []node `xml:",any"`
+}
+
+func leaf(name, text string) node { return node{XMLName: xml.Name{Local: name}, Text: text} }
+
+func branch(name string, children ...node) node {
+	return node{XMLName: xml.Name{Local: name}, Children: children}
+}
+
+func parseXML(data []byte) (*node, bool) {
+	var root node
+	err := xml.Unmarshal(data, &root)
+	root.walk(func(n *node) { n.XMLName.Space = "" })
+	return &root, err == nil
+}
+
+func (n node) String() string {
+	data, _ := xml.Marshal(n) // a node always encodes
+	return string(data)
+}
+
+func (n *node) walk(visit func(*node)) {
+	visit(n)
+	for i := range n.Children {
+		n.Children[i].walk(visit)
+	}
+}
+
+// all returns the elements of a name, at any depth.
+func (n *node) all(name string) []*node {
+	var found []*node
+	n.walk(func(c *node) {
+		if c.XMLName.Local == name {
+			found = append(found, c)
+		}
+	})
+	return found
+}
+
+// text returns the text of the first element of a name.
+func (n *node) text(name string) string {
+	if found := n.all(name); len(found) > 0 {
+		return found[0].Text
+	}
+	return ""
+}
+
+// fill adds a child unless one of that name is there.
+func (n *node) fill(name, text string) {
+	if len(n.all(name)) == 0 {
+		n.Children = append(n.Children, leaf(name, text))
+	}
+}

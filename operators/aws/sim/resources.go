@@ -1,0 +1,168 @@
+package sim
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Resource is a queue, topic, subscription, bucket or secret.
+type Resource struct {
+	Kind, Name, ARN string
+	Account, Region string
+	// Attributes has the API's own keys for a queue, topic or subscription. For a bucket it has
+	// each document under its subresource, such as "cors", and "objects" if the bucket is not empty.
+	// For a secret it has Description, KmsKeyId, SecretString, VersionId, DeletedDate,
+	// RotationEnabled and "Replica/<region>".
+	Attributes map[string]string
+	Tags       map[string]string
+}
+
+func (r Resource) clone() Resource {
+	r.Attributes, r.Tags = merged(r.Attributes), merged(r.Tags)
+	return r
+}
+
+type resource struct {
+	Resource
+	created, changed time.Time
+	stale            map[string]string // a queue's attributes before its last change
+	versions         map[string]string // a secret's values by version
+}
+
+// Resources lists everything that exists, ordered by ARN.
+func (a *AWS) Resources() []Resource {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	var all []Resource
+	for _, r := range a.sorted() {
+		all = append(all, r.clone())
+	}
+	return all
+}
+
+// Find returns the first resource of a kind and name, in any account and region.
+// The name of a subscription is its endpoint.
+func (a *AWS) Find(kind, name string) (Resource, bool) {
+	for _, r := range a.Resources() {
+		if r.Kind == kind && r.Name == name {
+			return r, true
+		}
+	}
+	return Resource{}, false
+}
+
+// Add makes a resource behind the operator's back and returns its ARN. It needs Kind, Name and
+// Region, and fills in AWS's defaults. A subscription also needs the attributes TopicArn and Protocol.
+func (a *AWS) Add(r Resource) string {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if r.Account == "" {
+		r.Account = Account
+	}
+	return a.add(r).ARN
+}
+
+// Edit changes a resource behind the operator's back, and reports whether it exists.
+func (a *AWS) Edit(arn string, edit func(*Resource)) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	r, ok := a.resources[arn]
+	if ok {
+		edit(&r.Resource)
+	}
+	return ok
+}
+
+// Remove deletes a resource behind the operator's back. Its name is free at once.
+func (a *AWS) Remove(arn string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	delete(a.resources, arn)
+}
+
+func (a *AWS) add(given Resource) *resource {
+	r := &resource{Resource: given.clone(), created: a.clock.Now()}
+	place := r.Region + ":" + r.Account + ":"
+	switch r.Kind {
+	case "Queue":
+		r.ARN = "arn:aws:sqs:" + place + r.Name
+		r.Attributes = merged(newQueueAttributes(r), r.Attributes)
+	case "Topic":
+		r.ARN = "arn:aws:sns:" + place + r.Name
+		r.Attributes = merged(newTopicAttributes(r), r.Attributes)
+	case "Subscription":
+		r.ARN = r.Attributes["TopicArn"] + ":" + a.uuid()
+		r.Attributes = merged(newSubscriptionAttributes(r), r.Attributes)
+	case "Bucket":
+		r.ARN = bucketARN(r.Name)
+		r.Attributes = merged(newBucketDocuments(), r.Attributes)
+	case "Secret":
+		r.ARN = "arn:aws:secretsmanager:" + place + "secret:" + r.Name + "-" + a.uuid()[30:]
+		r.versions = map[string]string{}
+	default:
+		panic("sim: unknown kind " + r.Kind)
+	}
+	a.resources[r.ARN] = r
+	return r
+}
+
+// create adds a resource in the caller's account and region.
+func (a *AWS) create(r *request, kind, name string, attributes, tags map[string]string) *resource {
+	return a.add(Resource{Kind: kind, Name: name, Account: r.Account, Region: r.Region, Attributes: attributes, Tags: tags})
+}
+
+func (a *AWS) sorted() []*resource {
+	return slices.SortedFunc(maps.Values(a.resources), func(x, y *resource) int { return strings.Compare(x.ARN, y.ARN) })
+}
+
+func (r *resource) untag(keys []string) {
+	for _, key := range keys {
+		delete(r.Tags, key)
+	}
+}
+
+// set stores an attribute. The empty value removes it.
+func (r *resource) set(name, value string) {
+	if r.Attributes[name] = value; value == "" {
+		delete(r.Attributes, name)
+	}
+}
+
+// merged returns a new map in which later layers win.
+func merged(layers ...map[string]string) map[string]string {
+	out := map[string]string{}
+	for _, layer := range layers {
+		maps.Copy(out, layer)
+	}
+	return out
+}
+
+type tag struct{ Key, Value string }
+
+func tagList(tags map[string]string) []tag {
+	var list []tag
+	for _, key := range slices.Sorted(maps.Keys(tags)) {
+		list = append(list, tag{key, tags[key]})
+	}
+	return list
+}
+
+func tagMap(list []tag) map[string]string {
+	tags := map[string]string{}
+	for _, t := range list {
+		tags[t.Key] = t.Value
+	}
+	return tags
+}
+
+// validTags applies the limits that all services share.
+func validTags(tags map[string]string) bool {
+	for key, value := range tags {
+		if key == "" || len([]rune(key)) > 128 || len([]rune(value)) > 256 {
+			return false
+		}
+	}
+	return len(tags) <= 50
+}
