@@ -1,0 +1,137 @@
+// Package capi is what a Cluster API infrastructure provider needs of the contract: owners,
+// pause, gates, watches and scope. It reads Clusters and Machines and never writes them.
+package capi
+
+import (
+	"context"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quintet-operators/quintet/shared/driver"
+)
+
+const deleteForMoveAnnotation = "clusterctl.cluster.x-k8s.io/delete-for-move"
+
+// OwnerMachine reads the Machine that owns obj. It is nil if core has set no owner, or the owner is gone.
+func OwnerMachine(ctx context.Context, env driver.Env, obj client.Object) (*clusterv1.Machine, error) {
+	machine := &clusterv1.Machine{}
+	if found, err := read(ctx, env, obj.GetNamespace(), ownerName(obj, "Machine"), machine); !found {
+		return nil, err
+	}
+	return machine, nil
+}
+
+// OwnerCluster reads the Cluster that owns obj. It is nil if core has set no owner, or the owner is gone.
+func OwnerCluster(ctx context.Context, env driver.Env, obj client.Object) (*clusterv1.Cluster, error) {
+	return Cluster(ctx, env, obj.GetNamespace(), ownerName(obj, "Cluster"))
+}
+
+// Cluster reads a Cluster. It is nil if there is none.
+func Cluster(ctx context.Context, env driver.Env, namespace, name string) (*clusterv1.Cluster, error) {
+	cluster := &clusterv1.Cluster{}
+	if found, err := read(ctx, env, namespace, name, cluster); !found {
+		return nil, err
+	}
+	return cluster, nil
+}
+
+// ClusterOf reads the Cluster that obj belongs to: its owner, else its owning Machine's,
+// else the one that its cluster-name label names. It is nil if there is none.
+func ClusterOf(ctx context.Context, env driver.Env, obj client.Object) (*clusterv1.Cluster, error) {
+	machine, err := OwnerMachine(ctx, env, obj)
+	if err != nil {
+		return nil, err
+	}
+	if machine != nil {
+		return Cluster(ctx, env, obj.GetNamespace(), machine.Spec.ClusterName)
+	}
+	return Cluster(ctx, env, obj.GetNamespace(), ClusterName(obj))
+}
+
+// ClusterName is the name of obj's Cluster as far as obj itself tells, or "".
+func ClusterName(obj client.Object) string {
+	if machine, ok := obj.(*clusterv1.Machine); ok {
+		return machine.Spec.ClusterName
+	}
+	if name := ownerName(obj, "Cluster"); name != "" {
+		return name
+	}
+	return obj.GetLabels()[clusterv1.ClusterNameLabel]
+}
+
+// InfraCluster reads the Cluster's infrastructure object, if it exists and is of the kind of into.
+func InfraCluster(ctx context.Context, env driver.Env, cluster *clusterv1.Cluster, into client.Object) (found bool, err error) {
+	gvk, err := env.Client.GroupVersionKindFor(into)
+	if err != nil || !refersTo(cluster.Spec.InfrastructureRef, gvk.Kind) {
+		return false, err
+	}
+	return read(ctx, env, cluster.Namespace, cluster.Spec.InfrastructureRef.Name, into)
+}
+
+// Paused is the Paused function of a driver.Kind: the object's paused annotation, or its Cluster's spec.paused.
+func Paused[T client.Object](env driver.Env) func(context.Context, T) (bool, error) {
+	return func(ctx context.Context, obj T) (bool, error) {
+		if metav1.HasAnnotation(metav1.ObjectMeta{Annotations: obj.GetAnnotations()}, clusterv1.PausedAnnotation) {
+			return true, nil
+		}
+		cluster, err := ClusterOf(ctx, env, obj)
+		return cluster != nil && isTrue(cluster.Spec.Paused), err
+	}
+}
+
+// IsMoving reports whether clusterctl is deleting the object because it now lives in another
+// cluster. Finalize must then leave its cloud resources alone.
+func IsMoving(obj client.Object) bool {
+	_, moving := obj.GetAnnotations()[deleteForMoveAnnotation]
+	return moving
+}
+
+// IsExternallyManaged is the Ignore function of an infrastructure cluster.
+// Core's manual says label and its code says annotation, so either counts.
+func IsExternallyManaged[T client.Object](obj T) bool {
+	_, annotated := obj.GetAnnotations()[clusterv1.ManagedByAnnotation]
+	_, labelled := obj.GetLabels()[clusterv1.ManagedByAnnotation]
+	return annotated || labelled
+}
+
+// IsControlPlane reports whether obj has the control-plane label, with any value.
+func IsControlPlane(obj client.Object) bool {
+	_, labelled := obj.GetLabels()[clusterv1.MachineControlPlaneLabel]
+	return labelled
+}
+
+// ownerName matches by group and kind, since an owner reference may be of any version.
+func ownerName(obj client.Object, kind string) string {
+	for _, ref := range obj.GetOwnerReferences() {
+		if gvk := schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind); gvk.Group == clusterv1.GroupVersion.Group && gvk.Kind == kind {
+			return ref.Name
+		}
+	}
+	return ""
+}
+
+func refersTo(ref clusterv1.ContractVersionedObjectReference, kind string) bool {
+	return ref.APIGroup == clusterv1.GroupVersionInfrastructure.Group && ref.Kind == kind && ref.Name != ""
+}
+
+func read(ctx context.Context, env driver.Env, namespace, name string, into client.Object) (found bool, err error) {
+	if name == "" {
+		return false, nil
+	}
+	switch err := env.Client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, into); {
+	case apierrors.IsNotFound(err), meta.IsNoMatchError(err):
+		return false, nil
+	case err != nil:
+		gvk, _ := env.Client.GroupVersionKindFor(into)
+		return false, fmt.Errorf("read %s %q: %w", gvk.Kind, name, err)
+	}
+	return true, nil
+}
+
+func isTrue(flag *bool) bool { return flag != nil && *flag }

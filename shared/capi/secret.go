@@ -1,0 +1,69 @@
+package capi
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/plan"
+)
+
+const secretRetry = 5 * time.Second
+
+// SecretFinalizer is the finalizer with which holder keeps a token Secret: the kind's own
+// finalizer, a slash, and the holder's namespace and name, shortened with a hash where needed.
+func SecretFinalizer(kindFinalizer string, holder client.Object) string {
+	name := holder.GetNamespace() + "." + holder.GetName()
+	if len(name) > validation.LabelValueMaxLength {
+		suffix := fmt.Sprintf("-%.8x", sha256.Sum256([]byte(name)))
+		name = name[:validation.LabelValueMaxLength-len(suffix)] + suffix
+	}
+	return kindFinalizer + "/" + name
+}
+
+// HoldSecret keeps the Secret until ReleaseSecret, so that deleting a whole manifest at once
+// leaves the token for the clean-up. Call it after driver.Claim. A Secret that is already
+// being deleted takes no new finalizer and is left as it is.
+func HoldSecret(ctx context.Context, env driver.Env, name types.NamespacedName, finalizer string) error {
+	return editFinalizers(ctx, env, name, func(secret *corev1.Secret) bool {
+		return secret.DeletionTimestamp == nil && controllerutil.AddFinalizer(secret, finalizer)
+	})
+}
+
+// ReleaseSecret undoes HoldSecret. A missing Secret is released already.
+func ReleaseSecret(ctx context.Context, env driver.Env, name types.NamespacedName, finalizer string) error {
+	return client.IgnoreNotFound(editFinalizers(ctx, env, name, func(secret *corev1.Secret) bool {
+		return controllerutil.RemoveFinalizer(secret, finalizer)
+	}))
+}
+
+func editFinalizers(ctx context.Context, env driver.Env, name types.NamespacedName, edit func(*corev1.Secret) bool) error {
+	// Many objects share one Secret, and they start together.
+	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		var secret corev1.Secret
+		if err := env.Client.Get(ctx, name, &secret); err != nil {
+			return err
+		}
+		edited := secret.DeepCopy()
+		if !edit(edited) {
+			return nil
+		}
+		change := plan.Change{Verb: plan.Update, Kind: "Secret", Name: name.Name, Fields: []string{"metadata.finalizers"}, Quiet: true}
+		return plan.Do(ctx, change, func(ctx context.Context) error {
+			return env.Client.Patch(ctx, edited, client.MergeFromWithOptions(&secret, client.MergeFromWithOptimisticLock{}))
+		})
+	})
+	if err != nil {
+		return fmt.Errorf("edit the finalizers of Secret %s: %w", name, err)
+	}
+	return nil
+}

@@ -1,0 +1,82 @@
+package driver
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"go.opentelemetry.io/otel/trace"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/client-go/tools/events"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+// Settings are the flags that all operators share.
+type Settings struct {
+	// Namespace is the operator's own, from POD_NAMESPACE.
+	Namespace string
+	// WatchNamespaces is empty when the operator serves the whole cluster.
+	WatchNamespaces []string
+	// Selector shards our own kinds.
+	Selector labels.Selector
+	// PlanOnly is --mode=plan.
+	PlanOnly bool
+	// CrossNamespace allows references to other namespaces.
+	CrossNamespace bool
+	// Resync is --resync-period, or 0. Read it with ResyncOr.
+	Resync time.Duration
+	// Timeout bounds one pass.
+	Timeout time.Duration
+	// Concurrency is the number of workers per kind.
+	Concurrency int
+}
+
+// Env is all that a controller gets from its process.
+type Env struct {
+	Settings
+	// Name is the operator's short name, such as aws. Version is the build's.
+	Name, Version string
+	// Client reads live. Each write goes through plan.Do and starts no new pass.
+	Client client.Client
+	// Cache reads the kinds that a controller reconciles or watches, and refuses others.
+	// Trust it to do nothing; confirm with Client before acting.
+	Cache client.Reader
+	// Events records Events outside a pass. In a pass use Event.
+	Events  events.EventRecorder
+	Clock   clock.WithTicker
+	Metrics prometheus.Registerer
+	Tracer  trace.Tracer
+	// Getenv reads a variable, trimmed.
+	Getenv func(string) string
+	// Transport, if set, carries all outside HTTP. Only tests set it.
+	Transport http.RoundTripper
+}
+
+// ResyncOr returns --resync-period if it is set, else the kind's own period.
+func (s Settings) ResyncOr(own time.Duration) time.Duration {
+	return cmp.Or(s.Resync, own)
+}
+
+// Watches reports whether the operator reconciles objects in the namespace.
+func (s Settings) Watches(namespace string) bool {
+	return namespace == "" || len(s.WatchNamespaces) == 0 || slices.Contains(s.WatchNamespaces, namespace)
+}
+
+// Reach checks a reference that field makes from an object in one namespace to another.
+// A cluster-scoped object passes "" as from. The error is Terminal, with OutOfScope.
+func (s Settings) Reach(field, from, to string) error {
+	if from != "" && from != to && !s.CrossNamespace {
+		return Terminal(status.OutOfScope, fmt.Errorf(
+			"%s refers to namespace %q: use the object's own namespace, or start the operator with --enable-cross-namespace", field, to))
+	}
+	if !s.Watches(to) && to != s.Namespace {
+		return Terminal(status.OutOfScope, fmt.Errorf("%s refers to namespace %q, which is not in --watch-namespaces", field, to))
+	}
+	return nil
+}

@@ -1,0 +1,236 @@
+package driver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/go-logr/logr"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/quintet-operators/quintet/shared/input"
+	"github.com/quintet-operators/quintet/shared/internal/lane"
+	"github.com/quintet-operators/quintet/shared/plan"
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+// pass is one reconcile of one object.
+type pass struct {
+	*Controller
+	key    types.NamespacedName
+	record *record
+	began  time.Time
+
+	obj                          client.Object
+	store                        *store
+	planning, settled, requested bool
+	success                      Outcome
+	// planEnd is how a pass that planned changes would have ended.
+	planEnd Outcome
+
+	// Sync may use goroutines, so mu guards what they can reach.
+	mu      sync.Mutex
+	log     logr.Logger
+	again   time.Duration
+	planned []status.PlannedChange
+	events  map[string]bool
+}
+
+func (p *pass) run(ctx context.Context, obj client.Object) (next reconcile.Result, exists bool) {
+	if err := p.open(obj); err != nil {
+		return p.interrupted(ctx, err), true
+	}
+	deleting := obj.GetDeletionTimestamp() != nil
+	if deleting && !p.claimed() {
+		return reconcile.Result{}, false
+	}
+
+	paused, err := p.readSwitches(ctx)
+	if paused {
+		return p.pause(ctx), true
+	}
+	if err == nil {
+		err = p.act(ctx, deleting)
+	}
+	if deleting && err == nil && !p.planning {
+		if err = p.release(ctx); err == nil {
+			p.measure(ctx, Outcome{State: StateSynced})
+			return reconcile.Result{}, false
+		}
+	}
+	if isRace(err) {
+		return p.interrupted(ctx, err), true
+	}
+	return p.conclude(ctx, err, deleting), true
+}
+
+func (p *pass) open(obj client.Object) error {
+	stored, err := runtime.DefaultUnstructuredConverter.ToUnstructured(obj)
+	if err != nil {
+		return err
+	}
+	p.obj, p.planning = obj, p.env.PlanOnly
+	p.store = &store{client: p.env.Client, empty: p.empty, record: p.record, stored: stored}
+	p.success = Outcome{State: StateSynced, Reason: status.Synced}
+	if p.record.uid != obj.GetUID() {
+		*p.record = record{uid: obj.GetUID(), inherited: p.claimed()}
+		p.record.lastReport, p.record.lastRequest = storedReport(obj)
+	}
+	request := obj.GetAnnotations()[status.ReconcileNowAnnotation]
+	p.requested = request != "" && request != p.record.lastRequest
+	p.settled = isSettled(obj)
+	if p.requested || p.record.generation != obj.GetGeneration() {
+		p.record.failures, p.record.generation = 0, obj.GetGeneration()
+	}
+	return nil
+}
+
+func (p *pass) finalizers() []string {
+	return append([]string{p.kind.Finalizer}, p.kind.OldFinalizers...)
+}
+
+func (p *pass) claimed() bool { return slices.ContainsFunc(p.finalizers(), p.store.hasFinalizer) }
+
+// readSwitches reads pause and plan. Pause outranks plan, and a mistyped value of either stops all work.
+func (p *pass) readSwitches(ctx context.Context) (paused bool, err error) {
+	paused, pauseErr := switchedOn(p.obj, status.PauseAnnotation)
+	if !paused && p.kind.Paused != nil {
+		if paused, err = p.kind.Paused(ctx, p.obj); err != nil {
+			return false, err
+		}
+	}
+	if paused {
+		return true, nil
+	}
+	planning, planErr := switchedOn(p.obj, status.PlanAnnotation)
+	p.planning = p.planning || planning
+	return false, errors.Join(pauseErr, planErr)
+}
+
+func switchedOn(obj client.Object, annotation string) (bool, error) {
+	value, ok := obj.GetAnnotations()[annotation]
+	if !ok {
+		return false, nil
+	}
+	on, err := input.Bool(value)
+	if err != nil {
+		return false, Invalid("annotation "+annotation, "%w", err)
+	}
+	return on, nil
+}
+
+// act calls Sync or Finalize, under the pass's deadline and plan scope.
+func (p *pass) act(ctx context.Context, deleting bool) (err error) {
+	step := p.kind.Sync
+	if deleting {
+		step = p.kind.Finalize
+	}
+	if step == nil {
+		return nil
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error, please report it: %s", tidy(ctx, fmt.Sprint(cause)))
+			Log(ctx).Error(err, "panic", "stack", string(debug.Stack()))
+		}
+	}()
+	bounded, cancel := context.WithTimeout(ctx, p.env.Timeout)
+	defer cancel()
+	return step(plan.Start(bounded, plan.Scope{
+		Planning: p.planning,
+		Gate:     p.gate,
+		Report:   func(change plan.Change) { p.noteChange(ctx, change) },
+	}), p.obj)
+}
+
+func (p *pass) gate() error {
+	if p.kind.Finalizer != "" && !p.claimed() {
+		return errors.New("refused a change before the finalizer was stored with driver.Claim")
+	}
+	return nil
+}
+
+func (p *pass) release(ctx context.Context) error {
+	for _, finalizer := range p.finalizers() {
+		controllerutil.RemoveFinalizer(p.obj, finalizer)
+	}
+	return client.IgnoreNotFound(p.store.saveObject(ctx, p.obj))
+}
+
+// isRace reports whether the pass only lost a race or its turn. That is retried without a word.
+func isRace(err error) bool {
+	if _, classified := errors.AsType[*result](err); classified {
+		return false
+	}
+	return apierrors.IsConflict(err) || errors.Is(err, lane.ErrSlow)
+}
+
+func (p *pass) pause(ctx context.Context) reconcile.Result {
+	if obj, ok := p.obj.(Object); ok && !p.env.PlanOnly {
+		setPaused(obj)
+		if err := p.store.saveStatus(ctx, obj); err != nil {
+			return p.interrupted(ctx, err)
+		}
+	}
+	p.report(ctx, Outcome{State: statePaused, Reason: status.Paused})
+	return reconcile.Result{}
+}
+
+// conclude stores what the pass did and how it ended.
+func (p *pass) conclude(ctx context.Context, err error, deleting bool) reconcile.Result {
+	outcome := p.success
+	if err != nil {
+		outcome = Classify(ctx, err)
+	}
+	discard := p.planning
+	if p.planning {
+		outcome = p.planOutcome(outcome, deleting)
+	} else if err := p.store.saveObject(ctx, p.obj); isRace(err) || apierrors.IsNotFound(err) {
+		return p.interrupted(ctx, err)
+	} else if err != nil {
+		// Status must not run ahead of a spec that could not be stored.
+		outcome, discard = Classify(ctx, err), true
+	}
+	if discard {
+		if p.obj, err = p.store.load(); err != nil {
+			return p.interrupted(ctx, err)
+		}
+	}
+	outcome.Deleting, outcome.Planning = deleting, p.planning
+
+	if !p.env.PlanOnly {
+		p.setStatus(outcome)
+		if err := p.store.saveStatus(ctx, p.obj); err != nil {
+			return p.interrupted(ctx, err)
+		}
+	}
+	p.record.lastRequest = p.obj.GetAnnotations()[status.ReconcileNowAnnotation]
+	p.record.lastEvents, p.record.lastInterruption = p.events, ""
+	p.report(ctx, outcome)
+	p.measure(ctx, outcome)
+	return p.schedule(outcome)
+}
+
+func (p *pass) planOutcome(outcome Outcome, deleting bool) Outcome {
+	if deleting && outcome.State == StateSynced {
+		p.planned = append(p.planned, status.PlannedChange{Verb: plan.Delete, Kind: p.gvk.Kind, Name: p.key.Name})
+	}
+	if len(p.planned) == 0 {
+		return outcome
+	}
+	message := fmt.Sprintf("%d planned, see status.plan; remove the annotation %s to apply", len(p.planned), status.PlanAnnotation)
+	if outcome.State != StateSynced {
+		message += fmt.Sprintf("; more may follow, the plan ends at %s: %s", outcome.Reason, outcome.Message)
+	}
+	p.planEnd = outcome
+	return Outcome{State: StatePlanned, Reason: status.ChangesPlanned, Message: shorten(message, maxMessageBytes), Err: outcome.Err}
+}

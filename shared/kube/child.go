@@ -1,0 +1,163 @@
+package kube
+
+import (
+	"context"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/util/csaupgrade"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/plan"
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+// FieldManager is our name in server-side apply.
+const FieldManager = "quintet"
+
+// Child is a Kubernetes object that a reconciled object keeps.
+type Child struct {
+	// Object is what we want, typed or unstructured, with its name and namespace. Give a Secret Data, not StringData.
+	Object client.Object
+	// Exact lists the dotted paths of lists that must equal ours, such as spec.egress. Other
+	// values need only contain ours, since servers add defaults. So write defaults out in these.
+	Exact []string
+	// TakeFrom names the field managers, upstream's, whose fields become ours. Otherwise
+	// a field that we stop setting would stay for ever.
+	TakeFrom []string
+	// IsOurs is for a child that cannot have an owner reference, as in another namespace.
+	IsOurs func(live client.Object) bool
+}
+
+// applied remembers, per child, the version that our last apply left. While the child stays
+// at it, applying the same again would change nothing, whatever the server made of it.
+type applied map[string]string
+
+// Apply makes the child match, by server-side apply, and returns it as stored. It sends nothing
+// if it matches already. An object in its place that is not the owner's is a Conflict.
+// When planning it returns the child unchanged, or nil if there is none.
+func Apply(ctx context.Context, env driver.Env, owner client.Object, child Child) (client.Object, error) {
+	want, err := newWanted(env, owner, child)
+	if err != nil {
+		return nil, err
+	}
+	last := driver.Memory[applied](ctx)
+	if *last == nil {
+		*last = applied{}
+	}
+	version := func(obj client.Object) string { return want.fingerprint + obj.GetResourceVersion() }
+	matches := func(obj client.Object) bool {
+		return obj != nil && ((*last)[want.id] == version(obj) || len(want.differences(obj)) == 0)
+	}
+
+	// The cache may prove that there is nothing to do, but not that there is something.
+	if cached, err := read(ctx, env.Cache, child.Object, want.gvk); err == nil && matches(cached) {
+		return cached, nil
+	}
+	live, err := read(ctx, env.Client, child.Object, want.gvk)
+	switch {
+	case err != nil:
+		return nil, err
+	case live != nil && !child.belongsTo(env, owner, live):
+		return nil, driver.Terminal(status.Conflict, fmt.Errorf(
+			"%s %s exists and belongs to something else; delete or rename it", want.gvk.Kind, client.ObjectKeyFromObject(live)))
+	case matches(live):
+		return live, nil
+	}
+
+	change := plan.Change{Verb: plan.Create, Kind: want.gvk.Kind, Name: child.Object.GetName(), Drift: driver.Settled(ctx)}
+	if live != nil {
+		change.Verb, change.Fields = plan.Update, want.differences(live)
+		change.Drift = change.Drift && live.GetAnnotations()[hashAnnotation] == want.hash
+	}
+	err = plan.Do(ctx, change, func(ctx context.Context) error {
+		if live, err = child.send(ctx, env, want, live); err == nil {
+			(*last)[want.id] = version(live)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, classifyWrite(fmt.Errorf("%s %s %q: %w", change.Verb, change.Kind, change.Name, err))
+	}
+	return live, nil
+}
+
+func classifyWrite(err error) error {
+	if apierrors.IsInvalid(err) {
+		return driver.Terminal(status.InvalidSpec, err)
+	}
+	return err
+}
+
+func (c Child) send(ctx context.Context, env driver.Env, want *wanted, live client.Object) (client.Object, error) {
+	// No object has this version. An apply ignores it when it creates, and otherwise fails, so
+	// an object that appeared since our read is not overwritten.
+	resourceVersion := "1"
+	if live != nil {
+		upgrade, err := csaupgrade.UpgradeManagedFieldsPatch(live, sets.New(c.TakeFrom...), FieldManager)
+		if err == nil && upgrade != nil {
+			err = env.Client.Patch(ctx, live, client.RawPatch(types.JSONPatchType, upgrade))
+		}
+		if err != nil {
+			return nil, err
+		}
+		resourceVersion = live.GetResourceVersion()
+	}
+	body, err := want.body(resourceVersion)
+	if err != nil {
+		return nil, err
+	}
+	stored := emptyLike(c.Object, want.gvk)
+	return stored, env.Client.Patch(ctx, stored, client.RawPatch(types.ApplyPatchType, body), client.FieldOwner(FieldManager), client.ForceOwnership)
+}
+
+// Delete deletes the child if it exists and is the owner's. Of Object it needs only the name and namespace.
+func Delete(ctx context.Context, env driver.Env, owner client.Object, child Child) error {
+	gvk, err := env.Client.GroupVersionKindFor(child.Object)
+	if err != nil {
+		return err
+	}
+	live, err := read(ctx, env.Client, child.Object, gvk)
+	if err != nil || live == nil || live.GetDeletionTimestamp() != nil || !child.belongsTo(env, owner, live) {
+		return err
+	}
+	return plan.Do(ctx, plan.Change{Verb: plan.Delete, Kind: gvk.Kind, Name: live.GetName()}, func(ctx context.Context) error {
+		if err := env.Client.Delete(ctx, live, client.Preconditions{UID: new(live.GetUID())}); client.IgnoreNotFound(err) != nil {
+			return fmt.Errorf("delete %s %q: %w", gvk.Kind, live.GetName(), err)
+		}
+		return nil
+	})
+}
+
+func (c Child) belongsTo(env driver.Env, owner, live client.Object) bool {
+	if c.IsOurs != nil {
+		return c.IsOurs(live)
+	}
+	return Controls(env, owner, live)
+}
+
+// Controls reports whether the object's controller has the owner's kind and name.
+// The UID is left out, since a restore changes it.
+func Controls(env driver.Env, owner, obj client.Object) bool {
+	ref := metav1.GetControllerOfNoCopy(obj)
+	gvk, err := env.Client.GroupVersionKindFor(owner)
+	return err == nil && ref != nil && ref.Name == owner.GetName() &&
+		schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind).GroupKind() == gvk.GroupKind()
+}
+
+// read returns the object with the same kind and name, or nil.
+func read(ctx context.Context, reader client.Reader, like client.Object, gvk schema.GroupVersionKind) (client.Object, error) {
+	obj := emptyLike(like, gvk)
+	switch err := reader.Get(ctx, client.ObjectKeyFromObject(like), obj); {
+	case apierrors.IsNotFound(err):
+		return nil, nil
+	case err != nil:
+		return nil, fmt.Errorf("read %s %q: %w", gvk.Kind, like.GetName(), err)
+	}
+	return obj, nil
+}

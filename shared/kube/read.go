@@ -1,0 +1,94 @@
+// Package kube reads Secrets and keeps child objects, with the fewest writes and no cache of other people's data.
+package kube
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/input"
+	"github.com/quintet-operators/quintet/shared/redact"
+)
+
+// SecretKey names one value of a Secret. Check a user's namespace with Env.Reach first.
+type SecretKey struct {
+	Namespace, Name, Key string
+	// Field is the spec field that refers to it, for messages.
+	Field string
+	// Reason is Ready's reason while the Secret or the key is missing.
+	Reason string
+}
+
+// ReadSecret reads the value live, unchanged, and keeps it out of the pass's messages.
+// A missing Secret, a missing key and an empty value are driver.Waiting.
+func ReadSecret(ctx context.Context, env driver.Env, key SecretKey) ([]byte, error) {
+	name := types.NamespacedName{Namespace: key.Namespace, Name: key.Name}
+	var secret corev1.Secret
+	switch err := env.Client.Get(ctx, name, &secret); {
+	case apierrors.IsNotFound(err):
+		return nil, driver.Waiting(key.Reason, fmt.Sprintf("%s: Secret %s does not exist; create it with the key %q", key.Field, name, key.Key))
+	case err != nil:
+		return nil, fmt.Errorf("%s: read Secret %s: %w", key.Field, name, err)
+	}
+	value := secret.Data[key.Key]
+	trimmed := input.Text(string(value))
+	if trimmed == "" {
+		return nil, driver.Waiting(key.Reason, fmt.Sprintf("%s: Secret %s has no value under the key %q; add one", key.Field, name, key.Key))
+	}
+	redact.Add(ctx, string(value), trimmed)
+	return value, nil
+}
+
+// ReadToken is ReadSecret for a token or URL: trimmed of white space, line ends and a byte-order mark.
+func ReadToken(ctx context.Context, env driver.Env, key SecretKey) (string, error) {
+	value, err := ReadSecret(ctx, env, key)
+	return input.Text(string(value)), err
+}
+
+// SecretMetadata is the object with which to watch Secrets. Its cache holds no data and no annotations.
+func SecretMetadata() client.Object {
+	return &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}}
+}
+
+// ClusterID is the UID of the namespace kube-system. An operator that is limited to some
+// namespaces may not read that one, so it takes the UID of its own.
+func ClusterID(ctx context.Context, env driver.Env) (string, error) {
+	name := metav1.NamespaceSystem
+	if len(env.WatchNamespaces) > 0 {
+		name = env.Namespace
+	}
+	var namespace corev1.Namespace
+	if err := env.Client.Get(ctx, client.ObjectKey{Name: name}, &namespace); err != nil {
+		return "", fmt.Errorf("read namespace %s, whose UID identifies this cluster: %w", name, err)
+	}
+	return string(namespace.UID), nil
+}
+
+// ListEverywhere lists a namespaced kind live, in every namespace that the operator watches.
+func ListEverywhere(ctx context.Context, env driver.Env, list client.ObjectList, opts ...client.ListOption) error {
+	if len(env.WatchNamespaces) == 0 {
+		return env.Client.List(ctx, list, opts...)
+	}
+	var all []runtime.Object
+	for _, namespace := range env.WatchNamespaces {
+		part := list.DeepCopyObject().(client.ObjectList)
+		if err := env.Client.List(ctx, part, append(slices.Clone(opts), client.InNamespace(namespace))...); err != nil {
+			return err
+		}
+		items, err := meta.ExtractList(part)
+		if err != nil {
+			return err
+		}
+		all = append(all, items...)
+	}
+	return meta.SetList(list, all)
+}

@@ -1,0 +1,172 @@
+package manager
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/go-logr/logr"
+	"github.com/prometheus/client_golang/prometheus"
+	"go.opentelemetry.io/otel/trace"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/events"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/input"
+	"github.com/quintet-operators/quintet/shared/internal/caches"
+	"github.com/quintet-operators/quintet/shared/internal/guarded"
+	"github.com/quintet-operators/quintet/shared/internal/metrics"
+	"github.com/quintet-operators/quintet/shared/kube"
+)
+
+const kubernetesTimeout = 30 * time.Second
+
+// Process is what surrounds an operator. Main fills it from the real process, the test kit from a test.
+type Process struct {
+	Args    []string
+	Getenv  func(string) string
+	Stderr  io.Writer
+	Config  *rest.Config
+	Clock   clock.WithTicker
+	Metrics prometheus.Registerer
+	Tracing trace.TracerProvider
+
+	// Only tests set these.
+	Transport http.RoundTripper
+	Mapper    meta.RESTMapper
+	Events    events.EventRecorder
+	Cache     func(caches.Specs) client.Reader
+}
+
+func (p Process) getenv(name string) string { return input.Text(p.Getenv(name)) }
+
+// Assembly is an operator that is built and not running.
+type Assembly struct {
+	Parts
+	Env driver.Env
+	Log logr.Logger
+}
+
+// Assemble builds the operator without watches, probes or a Lease, for the test kit to drive pass by pass.
+func Assemble(ctx context.Context, op Operator, p Process) (*Assembly, error) {
+	o, err := parse(op, p.Args, p.getenv)
+	if err != nil {
+		return nil, err
+	}
+	scheme, err := op.Scheme()
+	if err != nil {
+		return nil, err
+	}
+	return assemble(ctx, op, p, o, scheme, newLogHandler(p.Stderr, o.logLevel, o.logFormat))
+}
+
+// Scheme returns Kubernetes' types and the operator's.
+func (op Operator) Scheme() (*runtime.Scheme, error) {
+	scheme := runtime.NewScheme()
+	builder := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, op.AddToScheme)
+	return scheme, builder.AddToScheme(scheme)
+}
+
+func assemble(ctx context.Context, op Operator, p Process, o *options, scheme *runtime.Scheme, logs slog.Handler) (*Assembly, error) {
+	config := guarded.Config(p.Config, o.PlanOnly)
+	config.Timeout = kubernetesTimeout
+	live, err := client.NewWithWatch(config, client.Options{Scheme: scheme, Mapper: p.Mapper, FieldOwner: kube.FieldManager})
+	if err != nil {
+		return nil, fmt.Errorf("make the Kubernetes client: %w", err)
+	}
+	specs := caches.Specs{}
+	env := driver.Env{
+		Settings: o.Settings, Name: op.Name, Version: version,
+		Client: guarded.Client(live), Cache: p.Cache(specs), Events: p.Events,
+		Clock: p.Clock, Metrics: p.Metrics, Tracer: p.Tracing.Tracer("quintet"), Getenv: p.getenv, Transport: p.Transport,
+	}
+	if o.PlanOnly || op.PerNode {
+		env.Events = noEvents{}
+	}
+	metrics.For(env.Metrics, env.Name).BuildInfo.WithLabelValues(version, commit).Set(1)
+
+	parts, err := op.Setup(withLog(ctx, logs), env)
+	if err != nil {
+		return nil, err
+	}
+	return &Assembly{Parts: parts, Env: env, Log: logr.FromSlogHandler(logs)}, declareCaches(specs, env, parts)
+}
+
+type noEvents struct{}
+
+func (noEvents) Eventf(_, _ runtime.Object, _, _, _, _ string, _ ...any) {}
+
+func declareCaches(specs caches.Specs, env driver.Env, parts Parts) error {
+	var namespaces []string
+	if len(env.WatchNamespaces) > 0 {
+		namespaces = slices.Compact(slices.Sorted(slices.Values(append([]string{env.Namespace}, env.WatchNamespaces...))))
+	}
+	declare := func(c Cache) (*caches.Spec, error) {
+		key, err := caches.KeyOf(c.Object, env.Client.Scheme())
+		if err == nil && specs[key] == nil {
+			spec := &caches.Spec{Object: c.Object, Namespaces: namespaces}
+			spec.Config.LabelSelector, spec.Config.FieldSelector, spec.Config.Transform = c.Label, c.Field, slim(key, c.Trim)
+			if len(c.Namespaces) > 0 {
+				spec.Namespaces = c.Namespaces
+			}
+			specs[key] = spec
+		}
+		return specs[key], err
+	}
+	// The narrowed ones go first, since the first declaration of a kind counts.
+	wanted := slices.Clone(parts.Caches)
+	var indexes []driver.Index
+	for _, controller := range parts.Controllers {
+		objects, more := controller.Cached()
+		indexes = append(indexes, more...)
+		for _, obj := range objects {
+			wanted = append(wanted, Cache{Object: obj})
+		}
+	}
+	for _, c := range wanted {
+		if _, err := declare(c); err != nil {
+			return err
+		}
+	}
+	for _, index := range indexes {
+		spec, err := declare(Cache{Object: index.Object})
+		if err != nil {
+			return err
+		}
+		// Two controllers may ask for the same index.
+		if !slices.ContainsFunc(spec.Indexes, func(other driver.Index) bool { return other.Field == index.Field }) {
+			spec.Indexes = append(spec.Indexes, index)
+		}
+	}
+	return nil
+}
+
+func slim(key caches.Key, trim func(client.Object)) func(any) (any, error) {
+	return func(item any) (any, error) {
+		obj, ok := item.(client.Object)
+		if !ok {
+			return item, nil
+		}
+		obj.SetManagedFields(nil)
+		annotations := obj.GetAnnotations()
+		delete(annotations, corev1.LastAppliedConfigAnnotation)
+		if key.MetadataOnly && key.GVK.Kind == "Secret" {
+			annotations = nil // deploy tools copy a Secret's data into annotations
+		}
+		obj.SetAnnotations(annotations)
+		if trim != nil {
+			trim(obj)
+		}
+		return obj, nil
+	}
+}

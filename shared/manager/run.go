@@ -1,0 +1,177 @@
+package manager
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/client-go/rest"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/config"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	ctrlmanager "sigs.k8s.io/controller-runtime/pkg/manager"
+	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"github.com/quintet-operators/quintet/shared/internal/caches"
+	"github.com/quintet-operators/quintet/shared/internal/guarded"
+	"github.com/quintet-operators/quintet/shared/redact"
+)
+
+// The linker sets these.
+var version, commit = "0.0.0-dev", "unknown"
+
+const (
+	exitFailed = 1
+	exitUsage  = 2
+	// Above the 20 s that running passes get.
+	shutdownTimeout = 23 * time.Second
+)
+
+// Main runs the operator as this process until SIGTERM or SIGINT, and returns the exit code.
+func Main(op Operator, args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
+	defer stop()
+	p := Process{Args: args, Getenv: os.Getenv, Stderr: os.Stderr, Clock: clock.RealClock{}, Metrics: ctrlmetrics.Registry}
+
+	err := runProcess(ctx, op, p)
+	if _, ok := errors.AsType[usageError](err); ok {
+		_, _ = fmt.Fprintf(os.Stderr, "%s-operator: %v\nRun with --help to see the flags.\n", op.Name, err)
+		return exitUsage
+	}
+	if err != nil {
+		slog.Error("stopped", "err", err)
+		return exitFailed
+	}
+	return 0
+}
+
+func runProcess(ctx context.Context, op Operator, p Process) error {
+	o, err := parse(op, p.Args, p.getenv)
+	switch {
+	case err != nil:
+		return err
+	case o.printHelp:
+		_, err := fmt.Printf("Usage: %s-operator [flags]\n\n%s", op.Name, o.usage)
+		return err
+	case o.printVersion:
+		_, err := fmt.Printf("%s-operator %s (commit %s)\n", op.Name, version, commit)
+		return err
+	}
+	logs := newLogHandler(p.Stderr, o.logLevel, o.logFormat)
+	captureLibraryLogs(logs)
+
+	var flush func()
+	if p.Tracing, flush, err = newTracing(ctx, op.Name, p.getenv); err != nil {
+		return err
+	}
+	defer flush()
+	if p.Config, err = config.GetConfig(); err != nil {
+		return fmt.Errorf("find the cluster (outside one, set KUBECONFIG): %w", err)
+	}
+	p.Config.UserAgent = op.Name + "-operator/" + version
+	return run(ctx, op, p, o, logs)
+}
+
+// Run runs the operator inside a test's process until ctx ends.
+func Run(ctx context.Context, op Operator, p Process) error {
+	o, err := parse(op, p.Args, p.getenv)
+	if err != nil {
+		return err
+	}
+	return run(ctx, op, p, o, newLogHandler(p.Stderr, o.logLevel, o.logFormat))
+}
+
+func run(ctx context.Context, op Operator, p Process, o *options, logs slog.Handler) error {
+	// Caches outlive ctx, since running passes read them while the process stops.
+	lifetime, cancel := context.WithCancel(withLog(context.WithoutCancel(ctx), logs))
+	defer cancel()
+	mgr, err := newManager(op, p, o, logr.FromSlogHandler(logs))
+	if err != nil {
+		return fmt.Errorf("start: %w", err)
+	}
+	var set *caches.Set
+	p.Mapper = mgr.GetRESTMapper()
+	p.Cache = func(specs caches.Specs) client.Reader {
+		options := cache.Options{HTTPClient: mgr.GetHTTPClient(), Scheme: mgr.GetScheme(), Mapper: p.Mapper}
+		set = caches.New(lifetime, mgr.GetConfig(), options, specs)
+		return set
+	}
+	if p.Events == nil {
+		p.Events = mgr.GetEventRecorder(op.Name + "-operator")
+	}
+	a, err := assemble(lifetime, op, p, o, mgr.GetScheme(), logs)
+	if err != nil {
+		return err
+	}
+
+	problems := []error{mgr.AddHealthzCheck("process", healthz.Ping), mgr.AddReadyzCheck("kinds", newReadiness(a).check)}
+	for _, job := range a.jobs(set) {
+		problems = append(problems, mgr.Add(ctrlmanager.RunnableFunc(func(ctx context.Context) error {
+			if err := job(withLog(ctx, logs)); ctx.Err() == nil {
+				return err
+			}
+			return nil
+		})))
+	}
+	if err := errors.Join(problems...); err != nil {
+		return err
+	}
+	a.Log.Info("starting", "operator", op.Name, "version", version, "commit", commit, "mode", o.mode)
+	return mgr.Start(ctx)
+}
+
+func newManager(op Operator, p Process, o *options, log logr.Logger) (ctrlmanager.Manager, error) {
+	scheme, err := op.Scheme()
+	if err != nil {
+		return nil, err
+	}
+	options := ctrlmanager.Options{
+		Scheme:                        scheme,
+		Logger:                        log.V(1), // its start and stop lines are noise; errors still show
+		Metrics:                       metricsserver.Options{BindAddress: o.metricsAddress},
+		HealthProbeBindAddress:        o.probeAddress,
+		LeaderElection:                o.leaderElect,
+		LeaderElectionID:              o.leaseName,
+		LeaderElectionNamespace:       o.Namespace,
+		LeaderElectionReleaseOnCancel: true,
+		GracefulShutdownTimeout:       new(shutdownTimeout),
+	}
+	if p.Mapper != nil {
+		options.MapperProvider = func(*rest.Config, *http.Client) (meta.RESTMapper, error) { return p.Mapper, nil }
+	}
+	return ctrlmanager.New(guarded.Config(p.Config, o.PlanOnly), options)
+}
+
+// jobs lists all that runs on the leader.
+func (a *Assembly) jobs(set *caches.Set) []func(context.Context) error {
+	jobs := a.Loops
+	for _, controller := range a.Controllers {
+		jobs = append(jobs, func(ctx context.Context) error { return controller.Run(ctx, set.Await) })
+	}
+	for _, periodic := range a.Periodic {
+		jobs = append(jobs, func(ctx context.Context) error {
+			ticker := a.Env.Clock.NewTicker(periodic.Every)
+			defer ticker.Stop()
+			for {
+				select {
+				case <-ctx.Done():
+					return nil
+				case <-ticker.C():
+					periodic.Run(redact.Start(ctx))
+				}
+			}
+		})
+	}
+	return jobs
+}

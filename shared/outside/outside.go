@@ -1,0 +1,157 @@
+// Package outside builds the HTTP transport for everything that is not the Kubernetes API.
+// It enforces the plan seam, a deadline and a size limit, and it counts and traces each call.
+package outside
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/codes"
+	"go.opentelemetry.io/otel/trace"
+
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/internal/lane"
+	"github.com/quintet-operators/quintet/shared/internal/metrics"
+	"github.com/quintet-operators/quintet/shared/plan"
+	"github.com/quintet-operators/quintet/shared/redact"
+)
+
+const (
+	defaultTimeout  = 30 * time.Second
+	defaultMaxBytes = 10 << 20
+	// Enough for every worker of several kinds to keep its connection.
+	idleConnections = 32
+)
+
+// Service describes one outside API. Only Name is required.
+type Service struct {
+	// Name is the service label of the metrics.
+	Name string
+	// Operation names a request for metrics and spans. It must hold no ID or name. The default is the method.
+	Operation func(*http.Request) string
+	// IsRead tells reads from mutations. The default is GET and HEAD.
+	IsRead func(*http.Request) bool
+	// Timeout bounds one call with its reply. The default is 30 s; a request's context may set less.
+	Timeout time.Duration
+	// MaxBytes bounds a reply. The default is 10 MiB.
+	MaxBytes int64
+	// Base sends the requests. The default honours HTTP_PROXY, HTTPS_PROXY and NO_PROXY.
+	Base http.RoundTripper
+}
+
+// Client is an http.Client on Transport that follows no redirect, so credentials go only where they were sent.
+func Client(env driver.Env, service Service) *http.Client {
+	return &http.Client{
+		Transport:     Transport(env, service),
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+}
+
+// Transport returns the service's transport. Make one per service and share it between credentials.
+func Transport(env driver.Env, service Service) http.RoundTripper {
+	service.Timeout = cmp.Or(service.Timeout, defaultTimeout)
+	service.MaxBytes = cmp.Or(service.MaxBytes, defaultMaxBytes)
+	if service.Operation == nil {
+		service.Operation = func(req *http.Request) string { return req.Method }
+	}
+	if env.Transport != nil {
+		service.Base = env.Transport
+	}
+	if service.Base == nil {
+		base := http.DefaultTransport.(*http.Transport).Clone()
+		base.MaxIdleConnsPerHost = idleConnections
+		service.Base = base
+	}
+	return plan.Guard(&transport{service, NewMeter(env, service.Name)}, service.IsRead)
+}
+
+type transport struct {
+	Service
+	meter *Meter
+}
+
+func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
+	noteCredentials(req)
+	ctx, cancel := context.WithTimeout(req.Context(), t.Timeout)
+	defer cancel()
+	ctx, finish := t.meter.Start(ctx, t.Operation(req))
+	_, mutates := plan.Mutation(req)
+	done := lane.Call(ctx, !mutates)
+
+	reply, err := t.exchange(req.WithContext(ctx))
+	timedOut := err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded)
+	done(timedOut)
+	if err != nil {
+		finish("error", true)
+		if timedOut {
+			// One wording, wherever the deadline struck, so that a retry changes no message.
+			return nil, fmt.Errorf("no answer in time: %w", context.DeadlineExceeded)
+		}
+		return nil, err
+	}
+	finish(strconv.Itoa(reply.StatusCode), reply.StatusCode >= http.StatusInternalServerError)
+	reply.Request = req
+	return reply, nil
+}
+
+// exchange reads the whole reply, so that the deadline and the limit cover it.
+func (t *transport) exchange(req *http.Request) (*http.Response, error) {
+	reply, err := t.Base.RoundTrip(req)
+	if err != nil {
+		return nil, err
+	}
+	stream := reply.Body
+	defer func() { _ = stream.Close() }()
+	body, err := io.ReadAll(io.LimitReader(stream, t.MaxBytes+1))
+	if err != nil {
+		return nil, fmt.Errorf("read the reply: %w", err)
+	}
+	if int64(len(body)) > t.MaxBytes {
+		return nil, fmt.Errorf("the reply is larger than the limit of %d bytes", t.MaxBytes)
+	}
+	reply.Body = io.NopCloser(bytes.NewReader(body))
+	return reply, nil
+}
+
+func noteCredentials(req *http.Request) {
+	authorization := req.Header.Get("Authorization")
+	_, afterScheme, _ := strings.Cut(authorization, " ")
+	password, _ := req.URL.User.Password()
+	redact.Add(req.Context(), authorization, afterScheme, password)
+}
+
+// Meter counts and traces the calls to one service. Clients that do not speak HTTP use it directly.
+type Meter struct {
+	service string
+	tracer  trace.Tracer
+	metrics *metrics.Set
+}
+
+// NewMeter returns the service's meter.
+func NewMeter(env driver.Env, service string) *Meter {
+	return &Meter{service, env.Tracer, metrics.For(env.Metrics, env.Name)}
+}
+
+// Start opens a call's span. It records no URL and no error text, since either may hold a secret.
+func (m *Meter) Start(ctx context.Context, operation string) (_ context.Context, finish func(code string, failed bool)) {
+	began := time.Now()
+	ctx, span := m.tracer.Start(ctx, m.service+" "+operation, trace.WithSpanKind(trace.SpanKindClient))
+	return ctx, func(code string, failed bool) {
+		m.metrics.RemoteRequests.WithLabelValues(m.service, operation, code).Inc()
+		m.metrics.RemoteRequestDuration.WithLabelValues(m.service, operation, code).Observe(time.Since(began).Seconds())
+		span.SetAttributes(attribute.String("code", code))
+		if failed {
+			span.SetStatus(codes.Error, code)
+		}
+		span.End()
+	}
+}
