@@ -1,0 +1,23 @@
+package v1
+
+// Annotations that upstream defined.
+const (
+	// AuthorizedNamespaceAnnotation, on a Secret in the operator's namespace,
+	// names the one namespace whose RemoteUnleash objects may use it.
+	AuthorizedNamespaceAnnotation = "unleash.nais.io/authorized-namespace"
+	// PublishTimeAnnotation, on a RemoteUnleash, is the time of the latest announcement that it follows.
+	PublishTimeAnnotation = "unleash.nais.io/federation-publish-time"
+)
+
+// Annotations in which the operator notes what it must be able to undo. They outlive a restore, as status does not.
+const (
+	// AdoptedGenerationAnnotation, on a Deployment, is the generation of the Unleash for which
+	// the pod stays as upstream rendered it. It is 0 otherwise.
+	AdoptedGenerationAnnotation = "unleash.quintet.dev/adopted-generation"
+	// AnnouncedAnnotation, on an Unleash, is the URL and the namespaces that subscribers may have heard of.
+	AnnouncedAnnotation = "unleash.quintet.dev/announced"
+	// InstancesAnnotation, on an ApiToken, lists the servers that may hold one of its tokens, each as Kind/name.
+	InstancesAnnotation = "unleash.quintet.dev/instances"
+	// AdoptedTokensAnnotation, on an ApiToken, lists the SHA-256 digests of its tokens that bear another name.
+	AdoptedTokensAnnotation = "unleash.quintet.dev/adopted-tokens"
+)

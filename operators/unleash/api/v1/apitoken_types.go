@@ -1,0 +1,124 @@
+package v1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+// ApiToken is an application's token for a feature-flag server, delivered in a Secret once it is known to work.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:path=apitokens,categories=quintet
+// +kubebuilder:printcolumn:name="Created",type=boolean,JSONPath=`.status.created`
+// +kubebuilder:printcolumn:name="Secret",type=string,JSONPath=`.spec.secretName`
+// +kubebuilder:printcolumn:name="Type",type=string,JSONPath=`.spec.type`
+// +kubebuilder:printcolumn:name="Environment",type=string,JSONPath=`.spec.environment`
+// +kubebuilder:printcolumn:name="Failed",type=boolean,JSONPath=`.status.failed`
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Message",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type ApiToken struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// Spec describes the token.
+	// +optional
+	Spec ApiTokenSpec `json:"spec,omitzero"`
+
+	// Status is what the operator last saw.
+	// +kubebuilder:default={observedGeneration:-1}
+	// +optional
+	Status ApiTokenStatus `json:"status,omitzero"`
+}
+
+// Types of token.
+const (
+	TokenTypeClient   = "CLIENT"
+	TokenTypeFrontend = "FRONTEND"
+)
+
+// ApiTokenSpec describes a token. A change of server, type, environment or projects replaces the token.
+type ApiTokenSpec struct {
+	// UnleashInstance is the server, in this namespace, that issues the token.
+	// +required
+	UnleashInstance InstanceReference `json:"unleashInstance"`
+
+	// SecretName is the Secret to write. Read it with envFrom.
+	// +required
+	SecretName string `json:"secretName"`
+
+	// Type is CLIENT for a server-side SDK, or FRONTEND for a browser or an app.
+	// +kubebuilder:validation:Enum=CLIENT;FRONTEND
+	// +kubebuilder:default=CLIENT
+	// +optional
+	Type string `json:"type,omitempty"`
+
+	// Environment is the Unleash environment that the token reads.
+	// +kubebuilder:default=development
+	// +optional
+	Environment string `json:"environment,omitempty"`
+
+	// Projects are the Unleash projects that the token reads. "*" means all.
+	// +kubebuilder:default={default}
+	// +optional
+	Projects []string `json:"projects,omitzero"`
+}
+
+// InstanceReference names an Unleash or a RemoteUnleash in the same namespace.
+type InstanceReference struct {
+	// APIVersion must be unleash.nais.io/v1.
+	// +kubebuilder:default="unleash.nais.io/v1"
+	// +required
+	APIVersion string `json:"apiVersion,omitempty"`
+
+	// Kind is the kind of the server's object.
+	// +kubebuilder:validation:Enum=Unleash;RemoteUnleash
+	// +required
+	Kind string `json:"kind"`
+
+	// Name is the name of the server's object.
+	// +required
+	Name string `json:"name"`
+}
+
+// ApiTokenStatus is what the operator last saw of an ApiToken.
+type ApiTokenStatus struct {
+	status.Common `json:",inline"`
+
+	// Conditions are Ready, Created and others that come and go.
+	// +listType=map
+	// +listMapKey=type
+	// +optional
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// Created mirrors the condition of that name.
+	// +kubebuilder:default=false
+	// +optional
+	Created bool `json:"created"`
+
+	// Failed mirrors the condition of that name.
+	// +kubebuilder:default=false
+	// +optional
+	Failed bool `json:"failed"`
+}
+
+// GetConditions returns the conditions of the status.
+func (t *ApiToken) GetConditions() []metav1.Condition { return t.Status.Conditions }
+
+// SetConditions replaces the conditions of the status.
+func (t *ApiToken) SetConditions(conditions []metav1.Condition) { t.Status.Conditions = conditions }
+
+// Common returns the status fields that all Quintet kinds share.
+func (t *ApiToken) Common() *status.Common { return &t.Status.Common }
+
+// ApiTokenList is a list of ApiToken objects.
+//
+// +kubebuilder:object:root=true
+type ApiTokenList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []ApiToken `json:"items"`
+}

@@ -1,0 +1,356 @@
+package v1
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+// Unleash is a feature-flag server that runs in this cluster, on a PostgreSQL database that you supply.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:path=unleashes,categories=quintet
+// +kubebuilder:printcolumn:name="API Ingress",type=string,JSONPath=`.spec.apiIngress.host`
+// +kubebuilder:printcolumn:name="Web Ingress",type=string,JSONPath=`.spec.webIngress.host`
+// +kubebuilder:printcolumn:name="Version",type=string,JSONPath=`.status.version`
+// +kubebuilder:printcolumn:name="Channel",type=string,JSONPath=`.status.releaseChannelName`
+// +kubebuilder:printcolumn:name="Reconciled",type=boolean,JSONPath=`.status.reconciled`
+// +kubebuilder:printcolumn:name="Connected",type=boolean,JSONPath=`.status.connected`
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Message",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type Unleash struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// Spec describes the server.
+	// +optional
+	Spec UnleashSpec `json:"spec,omitzero"`
+
+	// Status is what the operator last saw.
+	// +kubebuilder:default={observedGeneration:-1}
+	// +optional
+	Status UnleashStatus `json:"status,omitzero"`
+}
+
+// UnleashSpec describes a server.
+type UnleashSpec struct {
+	// Size is the number of pods. 0 stops the server and keeps everything else.
+	// +kubebuilder:default=1
+	// +optional
+	Size *int32 `json:"size,omitempty"`
+
+	// CustomImage is the server's image. Without it the operator's default applies.
+	// +optional
+	CustomImage string `json:"customImage,omitempty"`
+
+	// ReleaseChannel is unsupported: set customImage.
+	// +optional
+	ReleaseChannel ReleaseChannelReference `json:"releaseChannel,omitzero"`
+
+	// Database says how the server reaches PostgreSQL.
+	// +required
+	Database Database `json:"database"`
+
+	// WebIngress exposes the user interface.
+	// +optional
+	WebIngress Ingress `json:"webIngress,omitzero"`
+
+	// APIIngress exposes the API. Federation announces its host.
+	// +optional
+	APIIngress Ingress `json:"apiIngress,omitzero"`
+
+	// NetworkPolicy limits the traffic of the pods. It is on unless disabled.
+	// +optional
+	NetworkPolicy NetworkPolicy `json:"networkPolicy,omitzero"`
+
+	// Prometheus controls the ServiceMonitor. It is on unless disabled.
+	// +optional
+	Prometheus Prometheus `json:"prometheus,omitzero"`
+
+	// Federation announces the server to other clusters.
+	// +optional
+	Federation Federation `json:"federation,omitzero"`
+
+	// ExtraEnvVars are added to the server's container. They outrank the operator's variables.
+	// +optional
+	ExtraEnvVars []corev1.EnvVar `json:"extraEnvVars,omitempty"`
+
+	// ExtraVolumes are added to the pod.
+	// +optional
+	ExtraVolumes []corev1.Volume `json:"extraVolumes,omitempty"`
+
+	// ExtraVolumeMounts are added to the server's container.
+	// +optional
+	ExtraVolumeMounts []corev1.VolumeMount `json:"extraVolumeMounts,omitempty"`
+
+	// ExtraContainers run beside the server, such as a database proxy.
+	// +optional
+	ExtraContainers []corev1.Container `json:"extraContainers,omitempty"`
+
+	// ExistingServiceAccountName is the ServiceAccount of the pods.
+	// +optional
+	ExistingServiceAccountName string `json:"existingServiceAccountName,omitempty"`
+
+	// Resources are the requests and limits of the server's container.
+	// +kubebuilder:default={requests:{cpu:"300m",memory:"256Mi"},limits:{memory:"512Mi"}}
+	// +optional
+	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
+
+	// PodLabels are added to the pods. They may not change a label of the selector.
+	// +optional
+	PodLabels map[string]string `json:"podLabels,omitempty"`
+
+	// PodAnnotations are added to the pods.
+	// +optional
+	PodAnnotations map[string]string `json:"podAnnotations,omitempty"`
+
+	// RetainAdminKey keeps the admin key in the operator's namespace when this object is deleted,
+	// so that it can be created again on the same database.
+	// +optional
+	RetainAdminKey bool `json:"retainAdminKey,omitempty"`
+}
+
+// ReleaseChannelReference names a release channel.
+type ReleaseChannelReference struct {
+	// Name is the name of the channel.
+	// +optional
+	Name string `json:"name,omitempty"`
+}
+
+// Database is a connection URL, or else its parts. A key of the Secret outranks the literal of the same part.
+type Database struct {
+	// SecretName is the Secret, in this namespace, that the secret...Key fields read.
+	// +optional
+	SecretName string `json:"secretName,omitempty"`
+
+	// URL is the whole connection URL. It outranks secretURLKey and the parts.
+	// +optional
+	URL string `json:"url,omitempty"`
+
+	// SecretURLKey is the key that holds the whole connection URL. It outranks the parts.
+	// +optional
+	SecretURLKey string `json:"secretURLKey,omitempty"`
+
+	// SecretPassKey is the key that holds the password.
+	// +optional
+	SecretPassKey string `json:"secretPassKey,omitempty"`
+
+	// User is the database user.
+	// +optional
+	User string `json:"user,omitempty"`
+
+	// SecretUserKey is the key that holds the user.
+	// +optional
+	SecretUserKey string `json:"secretUserKey,omitempty"`
+
+	// DatabaseName is the name of the database.
+	// +optional
+	DatabaseName string `json:"databaseName,omitempty"`
+
+	// SecretDatabaseNameKey is the key that holds the name of the database.
+	// +optional
+	SecretDatabaseNameKey string `json:"secretDatabaseNameKey,omitempty"`
+
+	// Host is the database host.
+	// +optional
+	Host string `json:"host,omitempty"`
+
+	// SecretHostKey is the key that holds the host.
+	// +optional
+	SecretHostKey string `json:"secretHostKey,omitempty"`
+
+	// Port is the database port.
+	// +optional
+	Port string `json:"port,omitempty"`
+
+	// SecretPortKey is the key that holds the port.
+	// +optional
+	SecretPortKey string `json:"secretPortKey,omitempty"`
+
+	// SSL becomes DATABASE_SSL: "false", or TLS options as JSON. Without it the server insists on TLS.
+	// +optional
+	SSL string `json:"ssl,omitempty"`
+
+	// SecretSSLKey is the key that holds the value of DATABASE_SSL.
+	// +optional
+	SecretSSLKey string `json:"secretSSLKey,omitempty"`
+}
+
+// Ingress routes a host and path to the server.
+type Ingress struct {
+	// Enabled creates the Ingress. Turning it off deletes it.
+	// +kubebuilder:default=false
+	// +optional
+	Enabled bool `json:"enabled,omitempty"`
+
+	// Host is the host name to serve.
+	// +optional
+	Host string `json:"host,omitempty"`
+
+	// Path is the path to serve.
+	// +kubebuilder:default="/"
+	// +optional
+	Path string `json:"path,omitempty"`
+
+	// Class is the IngressClass. Empty means the cluster's default.
+	// +optional
+	Class string `json:"class,omitempty"`
+
+	// Annotations are set on the Ingress.
+	// +optional
+	Annotations map[string]string `json:"annotations,omitempty"`
+
+	// TLS names the certificate of the host.
+	// +optional
+	TLS *IngressTLS `json:"tls,omitempty"`
+}
+
+// IngressTLS names a TLS Secret.
+type IngressTLS struct {
+	// SecretName is the Secret that holds the certificate and its key.
+	// +required
+	SecretName string `json:"secretName"`
+
+	// SecretCertKey must be tls.crt: an Ingress reads no other key.
+	// +required
+	SecretCertKey string `json:"secretCertKey"`
+
+	// SecretKeyKey must be tls.key: an Ingress reads no other key.
+	// +required
+	SecretKeyKey string `json:"secretKeyKey"`
+}
+
+// NetworkPolicy says who may reach the pods, beside the operator, and what they may reach.
+type NetworkPolicy struct {
+	// Enabled creates the NetworkPolicy. Turning it off deletes it.
+	// +kubebuilder:default=true
+	// +optional
+	Enabled *bool `json:"enabled,omitempty"`
+
+	// AllowDNS lets the pods reach the cluster's DNS.
+	// +kubebuilder:default=true
+	// +optional
+	AllowDNS *bool `json:"allowDNS,omitempty"`
+
+	// AllowAll admits traffic from anywhere.
+	// +kubebuilder:default=false
+	// +optional
+	AllowAll bool `json:"allowAll,omitempty"`
+
+	// AllowAllSameNamespace admits all pods of this namespace.
+	// +kubebuilder:default=false
+	// +optional
+	AllowAllSameNamespace bool `json:"allowAllSameNamespace,omitempty"`
+
+	// AllowFromNamespaces admits all pods of these namespaces.
+	// +optional
+	AllowFromNamespaces []string `json:"allowFromNamespaces,omitempty"`
+
+	// ExtraIngressRules are added to the policy.
+	// +optional
+	ExtraIngressRules []networkingv1.NetworkPolicyIngressRule `json:"extraIngressRules,omitempty"`
+
+	// ExtraEgressRules are added to the policy. The database needs one.
+	// +optional
+	ExtraEgressRules []networkingv1.NetworkPolicyEgressRule `json:"extraEgressRules,omitempty"`
+}
+
+// Prometheus controls scraping of the server.
+type Prometheus struct {
+	// Enabled creates a ServiceMonitor, once its CRD is installed. Turning it off deletes it.
+	// +kubebuilder:default=true
+	// +optional
+	Enabled *bool `json:"enabled,omitempty"`
+}
+
+// Federation says where a RemoteUnleash for this server should appear.
+type Federation struct {
+	// Enabled announces the server. Turning it off withdraws the announcement.
+	// +kubebuilder:default=false
+	// +optional
+	Enabled bool `json:"enabled,omitempty"`
+
+	// Clusters are the names of the clusters that get a RemoteUnleash.
+	// +optional
+	Clusters []string `json:"clusters,omitempty"`
+
+	// Namespaces are the namespaces, in each of those clusters, that get one.
+	// +optional
+	Namespaces []string `json:"namespaces,omitempty"`
+
+	// SecretNonce ends the name of the Secret that subscribers write. Without it they derive one.
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]+$`
+	// +optional
+	SecretNonce string `json:"secretNonce,omitempty"`
+}
+
+// ServerStatus is what Unleash and RemoteUnleash both report.
+type ServerStatus struct {
+	status.Common `json:",inline"`
+
+	// Conditions are Ready, Reconciled, Connected and others that come and go.
+	// +listType=map
+	// +listMapKey=type
+	// +optional
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// Version is the version that the server last reported.
+	// +kubebuilder:default=unknown
+	// +optional
+	Version string `json:"version,omitempty"`
+
+	// Reconciled mirrors the condition of that name.
+	// +kubebuilder:default=false
+	// +optional
+	Reconciled bool `json:"reconciled"`
+
+	// Connected mirrors the condition of that name.
+	// +kubebuilder:default=false
+	// +optional
+	Connected bool `json:"connected"`
+}
+
+// UnleashStatus is what the operator last saw of an Unleash.
+type UnleashStatus struct {
+	ServerStatus `json:",inline"`
+
+	// DefaultImage runs when neither customImage nor the operator names an image.
+	// It is set once, so that upgrading the operator migrates no database.
+	// +optional
+	DefaultImage string `json:"defaultImage,omitempty"`
+
+	// LastPublishedHash is the hash of the last announcement that Pub/Sub confirmed.
+	// +optional
+	LastPublishedHash int64 `json:"lastPublishedHash,omitempty"`
+
+	// ReleaseChannelName is kept as found. This operator does not set it.
+	// +optional
+	ReleaseChannelName string `json:"releaseChannelName,omitempty"`
+
+	// ResolvedReleaseChannelImage is the image that a server on a release channel stays on.
+	// +optional
+	ResolvedReleaseChannelImage string `json:"resolvedReleaseChannelImage,omitempty"`
+}
+
+// GetConditions returns the conditions of the status.
+func (u *Unleash) GetConditions() []metav1.Condition { return u.Status.Conditions }
+
+// SetConditions replaces the conditions of the status.
+func (u *Unleash) SetConditions(conditions []metav1.Condition) { u.Status.Conditions = conditions }
+
+// Common returns the status fields that all Quintet kinds share.
+func (u *Unleash) Common() *status.Common { return &u.Status.Common }
+
+// UnleashList is a list of Unleash objects.
+//
+// +kubebuilder:object:root=true
+type UnleashList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []Unleash `json:"items"`
+}
