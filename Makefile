@@ -13,6 +13,7 @@ endif
 MODULES := $(or $(ONLY),$(ALL_MODULES))
 OPERATORS := $(filter $(ALL_OPERATORS),$(MODULES))
 FOLDERS := $(foreach m,$(MODULES),$(if $(filter $m,$(ALL_OPERATORS)),operators/$m,$m))
+OWN_TOOLS := .ci/tools/chartgen
 
 # One set of build flags for everything, because each other set compiles every dependency again.
 export CGO_ENABLED := 0
@@ -29,33 +30,76 @@ each = for folder in $(FOLDERS); do \
 
 .PHONY: help
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-14s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 	@echo; echo "ONLY=NAME narrows a target to one of: $(ALL_MODULES)"
 
-.PHONY: tools
-tools: ## Install etcd, kube-apiserver, kubectl, Helm, controller-gen and golangci-lint into the cache
-	@.ci/install controller-gen etcd kube-apiserver kubectl helm golangci-lint
+.PHONY: demo
+demo: cluster-tools ## Run the operators against simulated clouds; FILES=my.yaml tries your manifests, STAY=1 stays up
+	@echo "Building. The first time takes a few minutes."
+	@go build -ldflags '-s -w' -o bin/demo ./e2e/cmd/demo
+	@operators=$$($(DEMO) --print-operators -- $(FILES)); for name in $$operators; do .ci/build $$name bin; done
+	@.ci/package dist quintet
+	@$(DEMO) $(if $(filter-out 0,$(STAY)),--stay) -- $(FILES)
 
-.PHONY: generate
-generate: ## Write deep copies, CRDs and roles
-	@.ci/install controller-gen
-	@for name in $(filter-out e2e,$(MODULES)); do .ci/generate $$name; done
+# FILES are relative to the folder that make was started in.
+DEMO = cd "$${STARTED_IN:-.}" && exec "$(CURDIR)/bin/demo" --root="$(CURDIR)" $(if $(ONLY),--only=$(ONLY))
+demo: export STARTED_IN := $(PWD)
+
+.PHONY: test
+test: cluster-tools $(if $(filter e2e,$(MODULES)),black-box-inputs) ## Run the tests, against a real API server and the simulators
+	@$(call each,go test -timeout 30m ./...)
+
+.PHONY: test-peers
+test-peers: cluster-tools ## Run the tests against real peers: moto, Unleash and Cluster API
+	@$(call each,if [[ -e test-peers.sh ]]; then bash test-peers.sh; fi && go test -timeout 30m -tags peers -run '^TestPeer' ./...)
+
+.PHONY: test-race
+test-race: cluster-tools ## Run the shared module's tests with the race detector; needs a C compiler
+	@cd shared && CGO_ENABLED=1 go test -race -timeout 30m ./...
 
 .PHONY: build
 build: ## Build bin/NAME-operator
 	@for name in $(OPERATORS); do .ci/build $$name bin; done
 
-.PHONY: test
-test: ## Run the tests, against a real API server and the simulators
-	@.ci/install etcd kube-apiserver kubectl helm
-	@$(call each,go test -timeout 30m ./...)
+.PHONY: charts
+charts: ## Package the charts into dist/
+	@.ci/install helm
+	@.ci/package dist $(OPERATORS) quintet
 
-.PHONY: test-peers
-test-peers: ## Run the tests against real peers: moto, Unleash and Cluster API
-	@.ci/install etcd kube-apiserver kubectl helm
-	@$(call each,if [[ -e test-peers.sh ]]; then bash test-peers.sh; fi && go test -timeout 30m -tags peers -run '^TestPeer' ./...)
+.PHONY: generate
+generate: ## Write deep copies, CRDs, roles, the charts' common files and docs/values.md
+	@.ci/install controller-gen
+	@for name in $(filter-out e2e,$(MODULES)); do .ci/generate $$name; done
+	@$(if $(ONLY),,GOWORK=off go -C .ci/tools/chartgen run . "$(CURDIR)" $(ALL_OPERATORS))
 
 .PHONY: lint
-lint: ## Run golangci-lint
+lint: ## Run go vet and golangci-lint
 	@.ci/install golangci-lint
-	@$(call each,golangci-lint run ./...)
+	@$(call each,go vet -tags peers ./... && golangci-lint run ./...)
+	@$(if $(ONLY),,for folder in $(OWN_TOOLS); do echo "== $$folder"; (cd $$folder && GOWORK=off golangci-lint run ./...); done)
+
+.PHONY: verify
+verify: ## Check generated files, go.mod files, what each binary links, and the workflows
+	@.ci/verify generated tidy versions standalone imports workflows
+
+.PHONY: tidy
+tidy: ## Tidy every go.mod
+	@$(call each,GOWORK=off go mod tidy)
+	@$(if $(ONLY),,for folder in .ci/tools/*/; do GOWORK=off go -C $$folder mod tidy; done)
+
+.PHONY: tools
+tools: cluster-tools ## Install the programs that the other targets use into the cache; each also installs its own
+	@.ci/install controller-gen golangci-lint
+
+.PHONY: clean
+clean: ## Delete bin/ and dist/
+	rm -rf bin dist
+
+.PHONY: cluster-tools
+cluster-tools:
+	@.ci/install etcd kube-apiserver kubectl helm
+
+.PHONY: black-box-inputs
+black-box-inputs:
+	@for name in $(ALL_OPERATORS); do .ci/build $$name bin; done
+	@.ci/package dist $(ALL_OPERATORS) quintet

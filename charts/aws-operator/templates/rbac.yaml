@@ -1,0 +1,40 @@
+{{- /* Generated from charts/common by `make generate`. Do not edit. */ -}}
+{{- $v := include "aws-operator.values" . | fromJson }}
+{{- if and $v.running $v.rbac.create }}
+{{- $operator := include "aws-operator.operator" . | fromYaml }}
+{{- $rules := include "aws-operator.rules" . | fromJson }}
+{{- $watched := $rules.watched }}
+{{- $home := $rules.home }}
+{{- if $v.leaderElection.enabled }}
+  {{- $home = concat $home (include "aws-operator.leaseRules" . | fromYamlArray) }}
+{{- end }}
+{{- if eq $v.mode "plan" }}
+  {{- $watched = include "aws-operator.reads" $watched | fromJsonArray }}
+  {{- $home = include "aws-operator.reads" $rules.home | fromJsonArray }}
+{{- end }}
+
+{{- /* With watchNamespaces the rules move into Roles. An operator of cluster-scoped kinds moves only its Secrets. */}}
+{{- $everywhere := list }}
+{{- $inEach := list }}
+{{- range $watched }}
+  {{- if or (not $v.watchNamespaces) (and $operator.clusterScoped (not (has "secrets" .resources))) }}
+    {{- $everywhere = append $everywhere . }}
+  {{- else if has "namespaces" .resources }}
+    {{- $inEach = append $inEach (set . "verbs" (list "get")) }}
+  {{- else }}
+    {{- $inEach = append $inEach . }}
+  {{- end }}
+{{- end }}
+
+{{- $globalName := include "aws-operator.globalName" . }}
+{{- $grant := dict "root" . "account" (include "aws-operator.serviceAccountName" .) "accountNamespace" .Release.Namespace }}
+{{- with $everywhere }}
+{{- include "aws-operator.grant" (merge (dict "kind" "ClusterRole" "name" $globalName "rules" .) $grant) }}
+{{- end }}
+{{- with concat $inEach $home }}
+{{- include "aws-operator.grant" (merge (dict "kind" "Role" "name" (include "aws-operator.fullname" $) "namespace" $.Release.Namespace "rules" .) $grant) }}
+{{- end }}
+{{- range without ($v.watchNamespaces | default list | uniq) .Release.Namespace }}
+{{- include "aws-operator.grant" (merge (dict "kind" "Role" "name" $globalName "namespace" . "rules" $inEach) $grant) }}
+{{- end }}
+{{- end }}

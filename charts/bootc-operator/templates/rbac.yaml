@@ -1,0 +1,40 @@
+{{- /* Generated from charts/common by `make generate`. Do not edit. */ -}}
+{{- $v := include "bootc-operator.values" . | fromJson }}
+{{- if and $v.running $v.rbac.create }}
+{{- $operator := include "bootc-operator.operator" . | fromYaml }}
+{{- $rules := include "bootc-operator.rules" . | fromJson }}
+{{- $watched := $rules.watched }}
+{{- $home := $rules.home }}
+{{- if $v.leaderElection.enabled }}
+  {{- $home = concat $home (include "bootc-operator.leaseRules" . | fromYamlArray) }}
+{{- end }}
+{{- if eq $v.mode "plan" }}
+  {{- $watched = include "bootc-operator.reads" $watched | fromJsonArray }}
+  {{- $home = include "bootc-operator.reads" $rules.home | fromJsonArray }}
+{{- end }}
+
+{{- /* With watchNamespaces the rules move into Roles. An operator of cluster-scoped kinds moves only its Secrets. */}}
+{{- $everywhere := list }}
+{{- $inEach := list }}
+{{- range $watched }}
+  {{- if or (not $v.watchNamespaces) (and $operator.clusterScoped (not (has "secrets" .resources))) }}
+    {{- $everywhere = append $everywhere . }}
+  {{- else if has "namespaces" .resources }}
+    {{- $inEach = append $inEach (set . "verbs" (list "get")) }}
+  {{- else }}
+    {{- $inEach = append $inEach . }}
+  {{- end }}
+{{- end }}
+
+{{- $globalName := include "bootc-operator.globalName" . }}
+{{- $grant := dict "root" . "account" (include "bootc-operator.serviceAccountName" .) "accountNamespace" .Release.Namespace }}
+{{- with $everywhere }}
+{{- include "bootc-operator.grant" (merge (dict "kind" "ClusterRole" "name" $globalName "rules" .) $grant) }}
+{{- end }}
+{{- with concat $inEach $home }}
+{{- include "bootc-operator.grant" (merge (dict "kind" "Role" "name" (include "bootc-operator.fullname" $) "namespace" $.Release.Namespace "rules" .) $grant) }}
+{{- end }}
+{{- range without ($v.watchNamespaces | default list | uniq) .Release.Namespace }}
+{{- include "bootc-operator.grant" (merge (dict "kind" "Role" "name" $globalName "namespace" . "rules" $inEach) $grant) }}
+{{- end }}
+{{- end }}

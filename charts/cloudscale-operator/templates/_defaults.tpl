@@ -1,0 +1,64 @@
+{{- /* Generated from charts/common by `make generate`. Do not edit. */ -}}
+{{- define "cloudscale-operator.defaults" -}}
+{
+  "concurrency": 10,
+  "crds": {
+    "install": true,
+    "only": false,
+    "skip": []
+  },
+  "enableCrossNamespace": false,
+  "enabled": true,
+  "extraArgs": [],
+  "extraEnv": [],
+  "extraVolumeMounts": [],
+  "extraVolumes": [],
+  "fullnameOverride": "",
+  "image": {
+    "digest": "",
+    "pullPolicy": "IfNotPresent",
+    "registry": "ghcr.io",
+    "repository": "quintet-operators/cloudscale-operator",
+    "tag": ""
+  },
+  "imagePullSecrets": [],
+  "leaderElection": {
+    "enabled": true,
+    "id": "quintet-cloudscale"
+  },
+  "log": {
+    "format": "json",
+    "level": "info"
+  },
+  "metrics": {
+    "dashboard": {
+      "enabled": false
+    },
+    "prometheusRule": {
+      "enabled": false
+    },
+    "serviceMonitor": {
+      "enabled": false
+    }
+  },
+  "mode": "apply",
+  "networkPolicy": {
+    "enabled": false
+  },
+  "priorityClassName": "",
+  "rbac": {
+    "aggregate": true,
+    "create": true
+  },
+  "replicas": 1,
+  "resyncPeriod": "",
+  "serviceAccount": {
+    "create": true,
+    "name": ""
+  },
+  "tolerations": [],
+  "topologySpreadConstraints": [],
+  "watchNamespaces": [],
+  "watchSelector": ""
+}
+{{- end -}}

@@ -1,0 +1,65 @@
+{{/*
+The operator's rules as JSON, one for each resource, from the generated files/rbac/role.yaml.
+"watched" are for the namespaces that it manages, and "home" for the release's namespace alone.
+*/}}
+{{- define "NAME-operator.rules" -}}
+{{- $rules := dict "watched" list "home" list -}}
+{{- range $document := .Files.Get "files/rbac/role.yaml" | splitList "---\n" -}}
+{{- $role := fromYaml $document -}}
+{{- $where := ternary "home" "watched" (eq (toString $role.kind) "Role") -}}
+{{- range $rule := $role.rules -}}
+{{- range $rule.resources -}}
+{{- $_ := set $rules $where (append (get $rules $where) (set (deepCopy $rule) "resources" (list .))) -}}
+{{- end -}}
+{{- end -}}
+{{- end -}}
+{{- toJson $rules -}}
+{{- end -}}
+
+{{/* Leader election reports a new leader in an Event of the core group. */}}
+{{- define "NAME-operator.leaseRules" -}}
+- {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create, get, update]}
+- {apiGroups: [""], resources: [events], verbs: [create, patch]}
+{{- end -}}
+
+{{/* Prints a list of rules, one a line. */}}
+{{- define "NAME-operator.ruleLines" -}}
+{{- range . }}
+  - {{ toJson . }}
+{{- else }} []
+{{- end -}}
+{{- end -}}
+
+{{/* Takes a list of rules, and gives their reads as JSON. */}}
+{{- define "NAME-operator.reads" -}}
+{{- $reads := list -}}
+{{- range $rule := . -}}
+{{- with without $rule.verbs "create" "update" "patch" "delete" "deletecollection" -}}
+{{- $reads = append $reads (set (deepCopy $rule) "verbs" .) -}}
+{{- end -}}
+{{- end -}}
+{{- toJson $reads -}}
+{{- end -}}
+
+{{/* Takes a dict of root, kind, name, namespace, rules, account and accountNamespace; gives a role and its binding. */}}
+{{- define "NAME-operator.grant" -}}
+{{- $metadata := dict "name" .name "labels" (include "NAME-operator.labels" .root | fromYaml) -}}
+{{- with .namespace }}{{ $_ := set $metadata "namespace" . }}{{ end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ .kind }}
+metadata: {{- toYaml $metadata | nindent 2 }}
+rules: {{- include "NAME-operator.ruleLines" .rules }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ .kind }}Binding
+metadata: {{- toYaml $metadata | nindent 2 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: {{ .kind }}
+  name: {{ .name | quote }}
+subjects:
+  - kind: ServiceAccount
+    name: {{ .account | quote }}
+    namespace: {{ .accountNamespace | quote }}
+{{- end -}}

@@ -1,0 +1,50 @@
+{{- $v := include "NAME-operator.values" . | fromJson }}
+{{- if and $v.crds.only (not $v.crds.install) }}
+  {{- fail "crds.only=true with crds.install=false would install nothing" }}
+{{- end }}
+
+{{- /* A CRD's file is GROUP_PLURAL.yaml. */}}
+{{- $files := dict }}
+{{- range $path, $_ := .Files.Glob "files/crds/*.yaml" }}
+  {{- $_ := set $files (base $path | trimSuffix ".yaml" | splitList "_" | reverse | join ".") $path }}
+{{- end }}
+{{- $names := keys $files | sortAlpha }}
+{{- range $v.crds.skip }}
+  {{- if not (has . $names) }}
+    {{- fail (printf "crds.skip: %q is not one of %s" . (join ", " $names)) }}
+  {{- end }}
+  {{- $_ := unset $files . }}
+{{- end }}
+
+{{- if and $v.enabled $v.crds.install }}
+{{- $keep := "\n  annotations:\n    helm.sh/resource-policy: keep\n    argocd.argoproj.io/sync-options: Prune=false,Delete=false\n" }}
+{{- $view := list }}
+{{- $edit := list }}
+{{- range $name, $path := $files }}
+{{ $.Files.Get $path | replace "\n  annotations:\n" $keep }}
+  {{- $crd := splitn "." 2 $name }}
+  {{- $view = append $view (dict "apiGroups" (list $crd._1) "resources" (list $crd._0) "verbs" (list "get" "list" "watch")) }}
+  {{- $edit = append $edit (dict "apiGroups" (list $crd._1) "resources" (list $crd._0) "verbs" (list "create" "delete" "deletecollection" "patch" "update")) }}
+{{- end }}
+
+{{- if $v.rbac.aggregate }}
+{{- $levels := dict "view" $view }}
+{{- if not (include "NAME-operator.operator" . | fromYaml).clusterScoped }}
+  {{- /* Nobody can grant what they lack, so an admin needs all that a scoped release's Roles hold. */}}
+  {{- $rules := include "NAME-operator.rules" . | fromJson }}
+  {{- $_ := set $levels "edit" $edit }}
+  {{- $_ := set $levels "admin" (concat $rules.watched $rules.home (include "NAME-operator.leaseRules" . | fromYamlArray)) }}
+{{- end }}
+{{- range $level, $rules := $levels }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: "{{ include "NAME-operator.globalName" $ }}:{{ $level }}"
+  labels:
+    {{- include "NAME-operator.labels" $ | nindent 4 }}
+    rbac.authorization.k8s.io/aggregate-to-{{ $level }}: "true"
+rules: {{- include "NAME-operator.ruleLines" $rules }}
+{{- end }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,68 @@
+{{- /* Generated from charts/common by `make generate`. Do not edit. */ -}}
+{{- define "linode-operator.defaults" -}}
+{
+  "concurrency": 10,
+  "crds": {
+    "install": true,
+    "only": false,
+    "skip": []
+  },
+  "credentials": {
+    "key": "apiToken",
+    "secretName": ""
+  },
+  "enableCrossNamespace": false,
+  "enabled": true,
+  "extraArgs": [],
+  "extraEnv": [],
+  "extraVolumeMounts": [],
+  "extraVolumes": [],
+  "fullnameOverride": "",
+  "image": {
+    "digest": "",
+    "pullPolicy": "IfNotPresent",
+    "registry": "ghcr.io",
+    "repository": "quintet-operators/linode-operator",
+    "tag": ""
+  },
+  "imagePullSecrets": [],
+  "leaderElection": {
+    "enabled": true,
+    "id": "quintet-linode"
+  },
+  "log": {
+    "format": "json",
+    "level": "info"
+  },
+  "metrics": {
+    "dashboard": {
+      "enabled": false
+    },
+    "prometheusRule": {
+      "enabled": false
+    },
+    "serviceMonitor": {
+      "enabled": false
+    }
+  },
+  "mode": "apply",
+  "networkPolicy": {
+    "enabled": false
+  },
+  "priorityClassName": "",
+  "rbac": {
+    "aggregate": true,
+    "create": true
+  },
+  "replicas": 1,
+  "resyncPeriod": "",
+  "serviceAccount": {
+    "create": true,
+    "name": ""
+  },
+  "tolerations": [],
+  "topologySpreadConstraints": [],
+  "watchNamespaces": [],
+  "watchSelector": ""
+}
+{{- end -}}

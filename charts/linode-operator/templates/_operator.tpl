@@ -1,0 +1,5 @@
+{{/* What the common templates need to know about this operator, as YAML. An empty variable is left out. */}}
+{{- define "linode-operator.operator" -}}
+credentialsFileEnv: LINODE_TOKEN_FILE
+notes: Cluster API's core must be installed too. Until it is, the operator waits.
+{{- end -}}

@@ -1,0 +1,45 @@
+{{- /* Generated from charts/common by `make generate`. Do not edit. */ -}}
+{{- $v := include "linode-operator.values" . | fromJson }}
+{{- if $v.running }}
+apiVersion: v1
+kind: Service
+metadata:
+  name: {{ include "linode-operator.serviceName" . }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "linode-operator.labels" . | nindent 4 }}
+spec:
+  selector: {{- include "linode-operator.selectorLabels" . | nindent 4 }}
+  ports:
+    - {name: metrics, port: 8080, targetPort: metrics}
+{{- if $v.networkPolicy.enabled }}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: {{ include "linode-operator.fullname" . | quote }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "linode-operator.labels" . | nindent 4 }}
+spec:
+  podSelector:
+    matchLabels: {{- include "linode-operator.selectorLabels" . | nindent 6 }}
+  policyTypes: [Ingress]
+  ingress:
+    - ports:
+        - {protocol: TCP, port: metrics}
+        - {protocol: TCP, port: health}
+{{- end }}
+{{- if $v.metrics.serviceMonitor.enabled }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata:
+  name: {{ include "linode-operator.fullname" . | quote }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "linode-operator.labelsWith" (list . $v.metrics.serviceMonitor.labels) | nindent 4 }}
+spec:
+  selector:
+    matchLabels: {{- include "linode-operator.selectorLabels" . | nindent 6 }}
+  endpoints:
+    - port: metrics
+{{- end }}
+{{- end }}

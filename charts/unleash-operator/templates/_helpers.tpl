@@ -1,0 +1,92 @@
+{{- /* Generated from charts/common by `make generate`. Do not edit. */ -}}
+{{/*
+The values as JSON, with a default for each missing key: --reuse-values brings none that is newer than the release.
+"running" tells whether the release has a Deployment.
+*/}}
+{{- define "unleash-operator.values" -}}
+{{- $v := mergeOverwrite (include "unleash-operator.defaults" . | fromJson) (toJson .Values | fromJson) -}}
+{{- set $v "running" (and $v.enabled (not $v.crds.only)) | toJson -}}
+{{- end -}}
+
+{{- define "unleash-operator.fullname" -}}
+{{- if .Values.fullnameOverride -}}
+{{- .Values.fullnameOverride -}}
+{{- else if contains "unleash-operator" .Release.Name -}}
+{{- .Release.Name -}}
+{{- else -}}
+{{- printf "%s-unleash-operator" .Release.Name | trunc 63 | trimSuffix "-" -}}
+{{- end -}}
+{{- end -}}
+
+{{/* For objects outside the release's namespace. No namespace has a dot, so no two releases share this name. */}}
+{{- define "unleash-operator.globalName" -}}
+{{- include "unleash-operator.fullname" . }}.{{ .Release.Namespace -}}
+{{- end -}}
+
+{{/* A Service's name has no dot and starts with a letter; a release's need not. */}}
+{{- define "unleash-operator.serviceName" -}}
+{{- $name := regexReplaceAll "^([0-9])" (include "unleash-operator.fullname" . | replace "." "-") "q${1}" -}}
+{{- $name | trunc 55 | trimSuffix "-" }}-metrics
+{{- end -}}
+
+{{- define "unleash-operator.serviceAccountName" -}}
+{{- (.Values.serviceAccount).name | default (include "unleash-operator.fullname" .) -}}
+{{- end -}}
+
+{{- define "unleash-operator.instanceLabels" -}}
+app.kubernetes.io/name: unleash-operator
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end -}}
+
+{{- define "unleash-operator.selectorLabels" -}}
+{{ include "unleash-operator.instanceLabels" . }}
+app.kubernetes.io/component: manager
+{{- end -}}
+
+{{/* Never in a Pod template, where a new chart version would restart the Pods. */}}
+{{- define "unleash-operator.releaseLabels" -}}
+app.kubernetes.io/part-of: quintet
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | replace "+" "_" | quote }}
+helm.sh/chart: {{ printf "%s-%s" .Chart.Name .Chart.Version | replace "+" "_" }}
+{{- end -}}
+
+{{- define "unleash-operator.labels" -}}
+{{ include "unleash-operator.selectorLabels" . }}
+{{ include "unleash-operator.releaseLabels" . }}
+{{- end -}}
+
+{{/* Takes (list $ labels), and adds the user's labels to ours. */}}
+{{- define "unleash-operator.labelsWith" -}}
+{{- merge (include "unleash-operator.labels" (first .) | fromYaml) (last . | default dict) | toYaml -}}
+{{- end -}}
+
+{{- define "unleash-operator.image" -}}
+{{- $v := include "unleash-operator.values" . | fromJson -}}
+{{- $name := list (($v.global).imageRegistry | default $v.image.registry | trimSuffix "/") $v.image.repository | compact | join "/" -}}
+{{- if $v.image.digest -}}
+{{- $name }}@{{ $v.image.digest -}}
+{{- else if kindIs "float64" $v.image.tag -}}
+{{- $name }}:{{ int64 $v.image.tag -}}
+{{- else -}}
+{{- $name }}:{{ $v.image.tag | default .Chart.AppVersion -}}
+{{- end -}}
+{{- end -}}
+
+{{- define "unleash-operator.imagePullSecrets" -}}
+{{- $secrets := list -}}
+{{- range concat ((.Values.global).imagePullSecrets | default list) (.Values.imagePullSecrets | default list) -}}
+{{- $secrets = append $secrets (ternary (dict "name" .) . (kindIs "string" .)) -}}
+{{- end -}}
+{{- uniq $secrets | toJson -}}
+{{- end -}}
+
+{{/* The series of this release, as its ServiceMonitor labels them. */}}
+{{- define "unleash-operator.series" -}}
+job="{{ include "unleash-operator.serviceName" . }}",namespace="{{ .Release.Namespace }}"
+{{- end -}}
+
+{{/* Other 4xx replies are a normal part of the work: "not found" before a create, a registry's login challenge. */}}
+{{- define "unleash-operator.failedCalls" -}}
+code=~"5..|429|error"
+{{- end -}}

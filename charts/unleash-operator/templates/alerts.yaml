@@ -1,0 +1,46 @@
+{{- /* Generated from charts/common by `make generate`. Do not edit. */ -}}
+{{- $v := include "unleash-operator.values" . | fromJson }}
+{{- if and $v.running $v.metrics.prometheusRule.enabled }}
+{{- $series := include "unleash-operator.series" . }}
+{{- $runbook := printf "%s/blob/main/docs/monitoring.md" .Chart.Home }}
+{{- $objects := "{{ $value }} {{ $labels.kind }} objects{{ with $labels.object_namespace }} in {{ . }}{{ end }}" }}
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: {{ include "unleash-operator.fullname" . | quote }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "unleash-operator.labelsWith" (list . $v.metrics.prometheusRule.labels) | nindent 4 }}
+spec:
+  groups:
+    - name: {{ include "unleash-operator.globalName" . | quote }}
+      rules:
+        - alert: QuintetOperatorDown
+          expr: absent(up{ {{- $series -}} } == 1)
+          for: 5m
+          labels: {severity: critical, operator: unleash, namespace: {{ .Release.Namespace | quote }}}
+          annotations:
+            summary: No replica of unleash-operator answers.
+            runbook_url: {{ $runbook }}#quintetoperatordown
+        {{- range list
+          (list "QuintetObjectStalled" "stalled" "15m" "need someone to act")
+          (list "QuintetObjectNotReady" "reconciling" "30m" "are still not Ready")
+          (list "QuintetDeletionStuck" "deleting" "1h" "are still being deleted") }}
+        - alert: {{ index . 0 }}
+          expr: max by (namespace, operator, kind, object_namespace) (quintet_objects{ {{- $series }},state="{{ index . 1 }}"}) > 0
+          for: {{ index . 2 }}
+          labels: {severity: warning}
+          annotations:
+            summary: "{{ $objects }} {{ index . 3 }}."
+            runbook_url: {{ $runbook }}#{{ index . 0 | lower }}
+        {{- end }}
+        - alert: QuintetRemoteErrors
+          # The window is longer than the default resync periods, so that a quiet operator still has calls in it.
+          expr: |-
+            sum by (namespace, operator, service) (rate(quintet_remote_requests_total{ {{- $series }},{{ include "unleash-operator.failedCalls" . }}}[10m]))
+              / sum by (namespace, operator, service) (rate(quintet_remote_requests_total{ {{- $series -}} }[10m])) > 0.1
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: {{ "{{ $value | humanizePercentage }} of the operator's outside calls fail." | quote }}
+            runbook_url: {{ $runbook }}#quintetremoteerrors
+{{- end }}

@@ -1,0 +1,180 @@
+# Generated from charts/common by `make generate`. Do not edit.
+
+# Whether to render anything. In the umbrella chart it is false until you set it.
+enabled: true
+
+# Shared with a parent chart. `imageRegistry` replaces `image.registry`; `imagePullSecrets` adds to `imagePullSecrets`.
+global: {}
+
+# With `plan` the operator only logs what it would change, and is granted only reads.
+mode: apply
+
+# The namespaces to manage, each through a Role. Empty means all. For bootc it limits only Secrets.
+watchNamespaces: []
+
+# A label selector. The operator manages only those of its objects that match.
+watchSelector: ""
+
+# Whether an object may refer to, or write to, another namespace.
+enableCrossNamespace: false
+
+# How often to look for drift, such as `10m`. Empty keeps each kind's own period.
+resyncPeriod: ""
+
+# How many objects of one kind are reconciled at once.
+concurrency: 10
+
+log:
+  # `debug`, `info` or `error`.
+  level: info
+  # `json` or `text`.
+  format: json
+
+leaderElection:
+  # Whether only the holder of a Lease acts.
+  enabled: true
+  # The Lease's name. Two releases of one operator in one namespace need different ones.
+  id: quintet-unleash
+
+unleash:
+  # The server image of every Unleash with no `customImage`. Empty keeps the image that each started with.
+  image: ""
+  # This cluster's name, which goes into token names. Needed to subscribe.
+  clusterName: ""
+  # A part of each new token's name.
+  apiTokenNameSuffix: unleasherator
+  features:
+    # Whether a token is replaced when its ApiToken changes.
+    apiTokenUpdate: true
+    # Whether a RemoteUnleash may use a Secret in the operator's namespace that is bound to it by name alone.
+    legacyNameBoundSecrets: false
+    # Whether federation keeps admin keys in the operator's namespace, bound to one tenant namespace each.
+    namespaceBoundSecrets: false
+  federation:
+    # `publish` or `subscribe`. Empty turns federation off.
+    mode: ""
+    # The Google Cloud project of the topic or subscription.
+    project: ""
+    # The Pub/Sub topic to publish to.
+    topic: ""
+    # The Pub/Sub subscription to read.
+    subscription: ""
+
+image:
+  # The image's registry.
+  registry: ghcr.io
+  # The image's path in that registry.
+  repository: quintet-operators/unleash-operator
+  # Empty means the chart's `appVersion`.
+  tag: ""
+  # A digest, which is used in place of the tag.
+  digest: ""
+  # As in a container.
+  pullPolicy: IfNotPresent
+
+# As in a Pod. A plain name works too.
+imagePullSecrets: []
+
+# More than one adds a PodDisruptionBudget, and needs leader election.
+replicas: 1
+
+# The Deployment's name, from which the other names follow.
+fullnameOverride: ""
+
+crds:
+  # Whether this release holds the CRDs. They are never deleted.
+  install: true
+  # Render only the CRDs and the aggregated roles.
+  only: false
+  # Full names of CRDs to leave out.
+  skip: []
+
+rbac:
+  # Whether to create the operator's roles and their bindings.
+  create: true
+  # Whether the CRDs come with ClusterRoles that extend `view`, `edit` and `admin` (bootc extends only `view`).
+  aggregate: true
+
+serviceAccount:
+  # Whether to create the operator's ServiceAccount.
+  create: true
+  # Empty means the Deployment's name.
+  name: ""
+  # Its annotations, such as a cloud role to take.
+  annotations: {}
+
+metrics:
+  serviceMonitor:
+    # Whether to create a ServiceMonitor.
+    enabled: false
+    # Labels by which your Prometheus selects it.
+    labels: {}
+  prometheusRule:
+    # Whether to create a PrometheusRule with the alerts.
+    enabled: false
+    # Labels by which your Prometheus selects it.
+    labels: {}
+  dashboard:
+    # Whether to create a ConfigMap with the Grafana dashboard.
+    enabled: false
+    # Labels beside `grafana_dashboard`.
+    labels: {}
+
+networkPolicy:
+  # Whether a NetworkPolicy admits only the metrics and probe ports.
+  enabled: false
+
+# As in a container.
+resources:
+  limits:
+    memory: 512Mi
+  requests:
+    cpu: 20m
+    memory: 64Mi
+
+# As a Pod's `securityContext`. The image's user is 65532.
+podSecurityContext:
+  runAsNonRoot: true
+  seccompProfile:
+    type: RuntimeDefault
+
+# As in a container.
+securityContext:
+  allowPrivilegeEscalation: false
+  capabilities:
+    drop:
+      - ALL
+  readOnlyRootFilesystem: true
+
+# As in a Pod.
+nodeSelector: {}
+
+# As in a Pod. bootc's controller also tolerates control-plane and cordoned nodes.
+tolerations: []
+
+# As in a Pod.
+affinity: {}
+
+# As in a Pod.
+topologySpreadConstraints: []
+
+# As in a Pod.
+priorityClassName: ""
+
+# More labels for the Pods.
+podLabels: {}
+
+# Annotations for the Pods.
+podAnnotations: {}
+
+# More flags, after the chart's own.
+extraArgs: []
+
+# As a container's `env`. An entry replaces the chart's own of that name.
+extraEnv: []
+
+# More volumes for the Pods.
+extraVolumes: []
+
+# More mounts for the container.
+extraVolumeMounts: []
