@@ -20,6 +20,9 @@ type Set struct {
 	// Supplied lists what was added, for the user to read.
 	Supplied []Supplied
 
+	// Skipped lists what was left out without harm. Refused lists what is wrong.
+	Skipped, Refused []Refusal
+
 	// Scheme gives the kind of a typed object.
 	Scheme *runtime.Scheme
 
@@ -91,6 +94,9 @@ func (s *Set) Note(what, why string) {
 		s.Supplied = append(s.Supplied, note)
 	}
 }
+
+// Refuse records what is wrong.
+func (s *Set) Refuse(what, why string) { s.Refused = append(s.Refused, Refusal{what, why}) }
 
 // Err reports an object that could not be added.
 func (s *Set) Err() error { return s.err }

@@ -10,12 +10,15 @@ import (
 	"sync"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/quintet-operators/quintet/e2e/internal/proxy"
 	"github.com/quintet-operators/quintet/shared/testkit/apiserver"
@@ -54,7 +57,11 @@ type Rig struct {
 	// Envs has an entry for each part, in order.
 	Envs []*Env
 
+	// Catalog lists the kinds of all five operators.
+	Catalog Catalog
+
 	options   Options
+	applied   map[*unstructured.Unstructured]bool
 	namespace string
 	installed bool
 	proxy     *proxy.Proxy
@@ -77,8 +84,10 @@ func Start(ctx context.Context, options Options) (*Rig, error) {
 	if options.Namespace == "" {
 		options.Namespace = "quintet-system"
 	}
-	r := &Rig{options: options, namespace: options.Namespace, Kubeconfig: options.Kubeconfig}
-	for _, step := range []func(context.Context) error{r.makeDir, r.startControlPlane, r.connect, r.startProxy, r.startParts} {
+	r := &Rig{options: options, namespace: options.Namespace, Kubeconfig: options.Kubeconfig, applied: map[*unstructured.Unstructured]bool{}}
+	for _, step := range []func(context.Context) error{
+		r.readCatalog, r.makeDir, r.startControlPlane, r.connect, r.startProxy, r.startParts, r.installClusterAPI,
+	} {
 		err := step(ctx)
 		if err == nil {
 			err = context.Cause(ctx)
@@ -138,6 +147,8 @@ func (r *Rig) makeDir(context.Context) (err error) {
 	}
 	r.onStop(func() { _ = file.Close() })
 	r.log = slog.New(slog.NewTextHandler(file, nil))
+	klog.SetSlogLogger(r.log)
+	ctrllog.SetLogger(klog.Background())
 	return nil
 }
 
