@@ -65,6 +65,9 @@ func (c *Controller) Object() client.Object { return c.empty() }
 
 // Wake starts a pass for the object soon. Pollers call it for objects that differ.
 func (c *Controller) Wake(key types.NamespacedName) {
+	if c.env.OnWake != nil {
+		c.env.OnWake(c, key)
+	}
 	c.queueMu.Lock()
 	queue := c.queue
 	c.queueMu.Unlock()

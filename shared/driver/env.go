@@ -54,8 +54,10 @@ type Env struct {
 	Tracer  trace.Tracer
 	// Getenv reads a variable, trimmed.
 	Getenv func(string) string
-	// Transport, if set, carries all outside HTTP. Only tests set it.
+
+	// Only the test kit sets these: Transport carries all outside HTTP, and OnWake hears of each Wake.
 	Transport http.RoundTripper
+	OnWake    func(*Controller, client.ObjectKey)
 }
 
 // ResyncOr returns --resync-period if it is set, else the kind's own period.

@@ -46,6 +46,7 @@ type Process struct {
 	Mapper    meta.RESTMapper
 	Events    events.EventRecorder
 	Cache     func(caches.Specs) client.Reader
+	OnWake    func(*driver.Controller, client.ObjectKey)
 }
 
 func (p Process) getenv(name string) string { return input.Text(p.Getenv(name)) }
@@ -88,7 +89,8 @@ func assemble(ctx context.Context, op Operator, p Process, o *options, scheme *r
 	env := driver.Env{
 		Settings: o.Settings, Name: op.Name, Version: version,
 		Client: guarded.Client(live), Cache: p.Cache(specs), Events: p.Events,
-		Clock: p.Clock, Metrics: p.Metrics, Tracer: p.Tracing.Tracer("quintet"), Getenv: p.getenv, Transport: p.Transport,
+		Clock: p.Clock, Metrics: p.Metrics, Tracer: p.Tracing.Tracer("quintet"), Getenv: p.getenv,
+		Transport: p.Transport, OnWake: p.OnWake,
 	}
 	if o.PlanOnly || op.PerNode {
 		env.Events = noEvents{}

@@ -1,0 +1,178 @@
+// Package testkit tests an operator against a real API server and its simulator.
+//
+// A World is one test's namespaces, clock and network. By default it calls Reconcile itself,
+// on a fake clock, so nothing sleeps; Start runs the real manager instead. Sweep crashes a
+// scenario at each of its mutations, and Conformance checks the operating language.
+package testkit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/go-logr/logr"
+	"github.com/stretchr/testify/require"
+	authorizationv1 "k8s.io/api/authorization/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/apimachinery/pkg/util/yaml"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/quintet-operators/quintet/shared/manager"
+	"github.com/quintet-operators/quintet/shared/testkit/apiserver"
+)
+
+const operatorUser = "operator"
+
+// Suite is one operator on one API server, which starts when the first test needs it.
+type Suite struct {
+	// Operator returns a fresh operator for each process.
+	Operator func() manager.Operator
+	// CRDs, if set, returns the paths of other projects' CRDs to install.
+	CRDs func() ([]string, error)
+	// Files holds crds/ and rbac/role.yaml. The default is the files folder of the operator's chart.
+	Files string
+	// Serial keeps Sweep and Conformance from running worlds side by side. Cluster-scoped kinds need it.
+	Serial bool
+
+	once   sync.Once
+	err    error
+	server *envtest.Environment
+	scheme *runtime.Scheme
+	mapper meta.RESTMapper
+	worlds atomic.Int32
+}
+
+// Main runs the package's tests and stops the server. Call it from TestMain.
+func (s *Suite) Main(m *testing.M) int {
+	ctrllog.SetLogger(logr.Discard())
+	code := m.Run()
+	if err := s.Stop(); err != nil {
+		_, _ = fmt.Fprintln(os.Stderr, err)
+		return 1
+	}
+	return code
+}
+
+// Stop stops the server, if it was started.
+func (s *Suite) Stop() error {
+	if s.server == nil {
+		return nil
+	}
+	return s.server.Stop()
+}
+
+// Config is the administrator's connection to the server.
+func (s *Suite) Config(t testing.TB) *rest.Config {
+	t.Helper()
+	s.once.Do(func() { s.err = s.start() })
+	require.NoError(t, s.err)
+	config := rest.CopyConfig(s.server.Config)
+	config.QPS = -1
+	config.WarningHandler = rest.NoWarnings{}
+	return config
+}
+
+func (s *Suite) start() (err error) {
+	op := s.Operator()
+	if s.Files == "" {
+		if s.Files, err = findUp(filepath.Join("charts", op.Name+"-operator", "files")); err != nil {
+			return err
+		}
+	}
+	var others []string
+	if s.CRDs != nil {
+		if others, err = s.CRDs(); err != nil {
+			return err
+		}
+	}
+	if s.scheme, err = op.Scheme(); err != nil {
+		return err
+	}
+	if err := apiextensionsv1.AddToScheme(s.scheme); err != nil {
+		return err
+	}
+	if s.server, err = apiserver.Start(append(others, filepath.Join(s.Files, "crds"))...); err != nil {
+		return err
+	}
+	admin, err := client.New(s.server.Config, client.Options{Scheme: s.scheme})
+	if err != nil {
+		return err
+	}
+	s.mapper = admin.RESTMapper()
+	return grant(admin, filepath.Join(s.Files, "rbac", "role.yaml"))
+}
+
+// grant gives the operator's user the generated rules, so that a missing verb fails a test.
+func grant(admin client.Client, roleFile string) error {
+	rules, err := readRules(roleFile)
+	if err != nil {
+		return err
+	}
+	rules = append(rules, rbacv1.PolicyRule{APIGroups: []string{"coordination.k8s.io"}, Resources: []string{"leases"}, Verbs: []string{"get", "create", "update"}})
+	ctx, name := context.Background(), metav1.ObjectMeta{Name: operatorUser}
+	if err := errors.Join(
+		admin.Create(ctx, &rbacv1.ClusterRole{ObjectMeta: name, Rules: rules}),
+		admin.Create(ctx, &rbacv1.ClusterRoleBinding{
+			ObjectMeta: name,
+			RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: operatorUser},
+			Subjects:   []rbacv1.Subject{{APIGroup: rbacv1.GroupName, Kind: rbacv1.UserKind, Name: operatorUser}},
+		}),
+	); err != nil {
+		return err
+	}
+	return wait.PollUntilContextTimeout(ctx, 20*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
+		review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
+			User: operatorUser, ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: "get", Group: "coordination.k8s.io", Resource: "leases"},
+		}}
+		err := admin.Create(ctx, review)
+		return review.Status.Allowed, err
+	})
+}
+
+func readRules(path string) ([]rbacv1.PolicyRule, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	var rules []rbacv1.PolicyRule
+	for decoder := yaml.NewYAMLToJSONDecoder(file); ; {
+		var role rbacv1.Role
+		if err := decoder.Decode(&role); errors.Is(err, io.EOF) {
+			return rules, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("read %s: %w", path, err)
+		}
+		rules = append(rules, role.Rules...)
+	}
+}
+
+func findUp(relative string) (string, error) {
+	dir, err := os.Getwd()
+	for err == nil {
+		if _, err := os.Stat(filepath.Join(dir, relative)); err == nil {
+			return filepath.Join(dir, relative), nil
+		}
+		if parent := filepath.Dir(dir); parent != dir {
+			dir = parent
+		} else {
+			err = fmt.Errorf("no %s above the test: run `make generate`", relative)
+		}
+	}
+	return "", err
+}

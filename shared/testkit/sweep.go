@@ -1,0 +1,179 @@
+package testkit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/quintet-operators/quintet/shared/plan"
+)
+
+// cleanRun is a story with no fault: the measure for all other runs.
+type cleanRun struct {
+	snapshots []string
+	mutations []sweptCall
+}
+
+type sweptCall struct {
+	Call
+	step int
+}
+
+// Sweep plays the scenario once without faults, then again for each of its mutating calls and
+// each way in which that call can fail. After each step the snapshot must equal the clean
+// run's, and one more pass must write nothing. It also plays it in plan mode, with a lagging
+// cache, and across a move. Run one case with -run 'TestName/faults/03'.
+func (s *Suite) Sweep(t *testing.T, scenario Scenario) {
+	t.Helper()
+	s.SweepWith(t, scenario, func(w *World) assert.TestingT { return w.T })
+}
+
+// SweepWith is Sweep with its findings sent elsewhere. It is how the sweep itself is tested.
+func (s *Suite) SweepWith(t *testing.T, scenario Scenario, findings func(*World) assert.TestingT) {
+	t.Helper()
+	var clean cleanRun
+	// Not a subtest, so that -run cannot leave it out.
+	w := s.World(t)
+	clean.record(w, scenario(w))
+	w.end()
+
+	t.Run("faults", func(t *testing.T) {
+		for n, call := range clean.mutations {
+			for _, trial := range clean.trials(call) {
+				name := fmt.Sprintf("%02d_%s_%s_%s", n+1, call.Change.Verb, strings.ReplaceAll(call.Change.Kind, "/", "."), trial.name)
+				s.play(t, name, scenario, func(w *World, st Story) {
+					seen := 0
+					w.Inject(trial.fault, func(Call) bool { seen++; return seen == n+1 })
+					clean.compare(w, st, findings(w), trial.resumeAt)
+				})
+			}
+		}
+		s.play(t, "lagging-cache", scenario, func(w *World, st Story) {
+			w.Lag()
+			clean.compare(w, st, findings(w), 0)
+		})
+		s.play(t, "plan-mode", scenario, func(w *World, st Story) { clean.planFirst(w, st, findings(w)) })
+		s.play(t, "move", scenario, func(w *World, st Story) { clean.moveAtRest(w, st, findings(w)) })
+	})
+}
+
+func (c *cleanRun) record(w *World, st Story) {
+	w.T.Helper()
+	for i, step := range st.steps(w) {
+		before := len(w.Calls())
+		step()
+		w.Settle()
+		for _, call := range w.Calls()[before:] {
+			if call.Mutating {
+				c.mutations = append(c.mutations, sweptCall{call, i})
+			}
+		}
+		if i == 0 {
+			w.RequireReady(st.Object)
+		}
+		c.snapshots = append(c.snapshots, st.snapshot(w))
+		w.RequireQuiet(w.Settle)
+	}
+	require.False(w.T, w.Refresh(st.Object), "the object is still there after the last step")
+}
+
+type trial struct {
+	name  string
+	fault Fault
+	// resumeAt, if not 0, is the step that is taken while the process is down.
+	resumeAt int
+}
+
+func (c *cleanRun) trials(call sweptCall) []trial {
+	trials := []trial{{string(Refused), Refused, 0}, {string(ReplyLost), ReplyLost, 0}, {string(Killed), Killed, 0}}
+	if !call.Outside {
+		return trials
+	}
+	if call.Change.Verb == plan.Create {
+		trials = append(trials, trial{string(LandsLate), LandsLate, 0})
+	}
+	last := len(c.snapshots) - 1
+	if call.step+1 < last {
+		trials = append(trials, trial{"killed-then-edited", KilledAndDown, call.step + 1})
+	}
+	if call.step < last {
+		trials = append(trials, trial{"killed-then-deleted", KilledAndDown, last})
+	}
+	return trials
+}
+
+func (c *cleanRun) compare(w *World, st Story, findings assert.TestingT, resumeAt int) {
+	w.T.Helper()
+	steps := st.steps(w)
+	for i := 0; i < len(steps); i++ {
+		steps[i]()
+		w.Settle()
+		if resumeAt > i && w.struck() {
+			i = resumeAt - 1
+			continue
+		}
+		if (w.struck() || w.lagging) && !c.holds(w, st, findings, i) {
+			return
+		}
+	}
+}
+
+func (c *cleanRun) holds(w *World, st Story, findings assert.TestingT, step int) bool {
+	w.T.Helper()
+	if !assert.Equal(findings, c.snapshots[step], st.snapshot(w), "after step %d the world differs from the clean run's", step+1) {
+		return false
+	}
+	cost := w.Measure(w.Settle)
+	return assert.Empty(findings, slices.Concat(cost.Writes, cost.Mutations), "after step %d one more pass still changes things", step+1)
+}
+
+// planFirst lets a process in plan mode see each step before the real one does.
+func (c *cleanRun) planFirst(w *World, st Story, findings assert.TestingT) {
+	w.T.Helper()
+	restartAll := func(edit func(*Process)) {
+		for _, p := range w.processes {
+			edit(p)
+			p.Restart()
+		}
+	}
+	for i, step := range st.steps(w) {
+		restartAll(func(p *Process) { p.Args = append(p.Args, "--mode=plan") })
+		cost := w.Measure(func() {
+			step()
+			w.Settle()
+		})
+		assert.Empty(findings, slices.Concat(cost.Writes, cost.Mutations), "plan mode changed things in step %d", i+1)
+		for _, line := range cost.Logs {
+			assert.NotContains(findings, line, `"msg":"panic"`)
+			assert.NotContains(findings, line, plan.ErrNoPermit.Error())
+		}
+		restartAll(func(p *Process) { p.Args = p.Args[:len(p.Args)-1] })
+		w.Settle()
+		if !c.holds(w, st, findings, i) {
+			return
+		}
+	}
+}
+
+func (c *cleanRun) moveAtRest(w *World, st Story, findings assert.TestingT) {
+	w.T.Helper()
+	steps := st.steps(w)
+	last := len(steps) - 1
+	for _, step := range steps[:last] {
+		step()
+		w.Settle()
+	}
+	wasReady := w.IsReady(st.Object)
+	w.Move()
+	for _, call := range w.Measure(w.Settle).Mutations {
+		assert.NotContains(findings, []string{plan.Create, plan.Delete}, call.Change.Verb, "after a move: %s", call)
+	}
+	assert.Equal(findings, wasReady, w.IsReady(st.Object), "Ready after a move: %+v", st.Object.GetConditions())
+	steps[last]()
+	w.Settle()
+	c.holds(w, st, findings, last)
+}

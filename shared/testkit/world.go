@@ -1,0 +1,135 @@
+package testkit
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/otel/sdk/trace/tracetest"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clocktesting "k8s.io/utils/clock/testing"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+const defaultPatience = 2 * time.Minute
+
+// World is one test's share of the cluster, with its own clock and its own outside.
+type World struct {
+	// Process is the operator. Set its Args and Vars before the first pass, or Restart.
+	*Process
+	T *testing.T
+	// Client is the administrator's.
+	Client client.Client
+	// Clock is the operator's. Give it to the simulators too.
+	Clock *clocktesting.FakeClock
+	// Namespace is for the test's objects. Home is POD_NAMESPACE.
+	Namespace, Home string
+	// Unscoped leaves out --watch-namespaces. Such a test sees other worlds, so it must not be parallel.
+	Unscoped bool
+	// Patience is how long Settle lets the clock run while nothing changes.
+	Patience time.Duration
+
+	suite      *Suite
+	prefix     string
+	namespaces []string
+	processes  []*Process
+	standIns   []func()
+	// clusterScoped holds what the test made that no namespace hides from the next test.
+	clusterScoped []client.Object
+	// epoch counts Kubernetes writes. It stands in for watches: after one, every other object gets a pass.
+	epoch       atomic.Int64
+	lagging     bool
+	live, ended bool
+	spans       *tracetest.SpanRecorder
+
+	mu      sync.Mutex
+	hosts   map[string]http.Handler
+	outage  http.Handler
+	calls   []Call
+	events  []Event
+	logs    []string
+	passing string
+	fault   *armedFault
+	late    []lateCall
+}
+
+// World starts a world that ends with the test.
+func (s *Suite) World(t *testing.T) *World {
+	t.Helper()
+	config := s.Config(t)
+	w := &World{
+		T: t, Clock: clocktesting.NewFakeClock(time.Now().Truncate(time.Second)), Patience: defaultPatience,
+		suite: s, prefix: fmt.Sprintf("w%05d", s.worlds.Add(1)), hosts: map[string]http.Handler{}, spans: tracetest.NewSpanRecorder(),
+	}
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
+		return roundTripper(func(req *http.Request) (*http.Response, error) {
+			reply, err := next.RoundTrip(req)
+			if err == nil && req.Method != http.MethodGet && reply.StatusCode < http.StatusBadRequest {
+				w.epoch.Add(1)
+			}
+			return reply, err
+		})
+	})
+	var err error
+	w.Client, err = client.New(config, client.Options{Scheme: s.scheme, Mapper: s.mapper, FieldValidation: metav1.FieldValidationStrict})
+	require.NoError(t, err)
+	w.Process = w.AddProcess(s.Operator)
+	w.Namespace, w.Home = w.AddNamespace("app"), w.AddNamespace("system")
+	t.Cleanup(w.end)
+	return w
+}
+
+// Context ends with the test.
+func (w *World) Context() context.Context { return w.T.Context() }
+
+// AddNamespace makes another watched namespace and returns its full name. Call it before the first pass, or Restart.
+func (w *World) AddNamespace(suffix string) string {
+	w.T.Helper()
+	name := w.prefix + "-" + suffix
+	require.NoError(w.T, w.Client.Create(w.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}))
+	w.namespaces = append(w.namespaces, name)
+	return name
+}
+
+// StandIn adds a stand-in for a controller that does not run here. It is called between
+// passes, on the test's goroutine, and must write only what differs.
+func (w *World) StandIn(step func()) { w.standIns = append(w.standIns, step) }
+
+func (w *World) owns(obj client.Object) bool {
+	return obj.GetNamespace() == "" || slices.Contains(w.namespaces, obj.GetNamespace())
+}
+
+func (w *World) end() {
+	if w.ended {
+		return
+	}
+	w.ended = true
+	var kinds []client.Object
+	for _, p := range w.processes {
+		kinds = append(kinds, p.kinds...)
+		p.stop()
+	}
+	if w.T.Failed() {
+		const tail = 40
+		logs := w.Logs()
+		for _, line := range logs[max(0, len(logs)-tail):] {
+			w.T.Log(line)
+		}
+	}
+	ctx := context.Background()
+	leftovers := w.clusterScoped
+	for _, kind := range kinds {
+		objects, _ := w.list(ctx, kind) // the test may have removed the CRD
+		leftovers = append(leftovers, objects...)
+	}
+	for _, obj := range leftovers {
+		require.NoError(w.T, w.purge(ctx, obj))
+	}
+}
