@@ -55,8 +55,7 @@ func run() int {
 		return 0
 	}
 	// The signals stay caught to the end, so that a second Ctrl-C cannot cut the clean-up short.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
-	defer stop()
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
 	switch err := d.run(ctx); {
 	case err == nil:
 		return 0

@@ -6,10 +6,14 @@ import (
 	"fmt"
 	"time"
 
+	coordinationv1 "k8s.io/api/coordination/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/quintet-operators/quintet/e2e/internal/manifest"
 	"github.com/quintet-operators/quintet/shared/status"
 )
 
@@ -91,4 +95,54 @@ func StateOf(object *unstructured.Unstructured) State {
 		state.Ready, state.Stalled = false, false
 	}
 	return state
+}
+
+// AwaitAllReady waits until the operator has reconciled objects and each of them is Ready.
+func (e *Env) AwaitAllReady(ctx context.Context) error {
+	return Await(ctx, "the "+e.part.Name()+" objects to be Ready", func(ctx context.Context) (bool, error) {
+		rows, err := e.Rows(ctx)
+		for _, row := range rows {
+			if !row.Ready {
+				err = errors.Join(err, fmt.Errorf("%s: %s: %s", manifest.Name(row.Object), row.Reason, row.Message))
+			}
+		}
+		return len(rows) > 0, err
+	})
+}
+
+// ReconcileNow asks for a pass over each of the set's objects that the operator reconciles, and waits until all were made.
+func (e *Env) ReconcileNow(ctx context.Context, set *manifest.Set) error {
+	token := time.Now().Format(time.RFC3339Nano)
+	patch := client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"metadata":{"annotations":{%q:%q}}}`, status.ReconcileNowAnnotation, token))
+	for _, object := range set.Objects {
+		if kind, _ := e.rig.Catalog.Of(object); kind.Operator != e.part.Name() || !kind.Reconciled {
+			continue
+		}
+		if err := e.Live.Patch(ctx, object.DeepCopy(), patch); err != nil {
+			return err
+		}
+		if err := Await(ctx, "a pass over "+manifest.Name(object), func(ctx context.Context) (bool, error) {
+			current, err := e.rig.Current(ctx, object)
+			return err == nil && manifest.Text(current, "status", "lastHandledReconcileAt") == token, err
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Leader returns the holder of the operator's Lease, or "" if it has none.
+func (e *Env) Leader(ctx context.Context) (string, error) {
+	var lease coordinationv1.Lease
+	err := e.Live.Get(ctx, client.ObjectKey{Namespace: e.Namespace(), Name: "quintet-" + e.part.Name()}, &lease)
+	return ptr.Deref(lease.Spec.HolderIdentity, ""), client.IgnoreNotFound(err)
+}
+
+// AwaitLeader waits until the Lease has a holder other than the former one, and returns it.
+func (e *Env) AwaitLeader(ctx context.Context, former string) (leader string, err error) {
+	err = Await(ctx, "a new "+e.part.Name()+" leader", func(ctx context.Context) (_ bool, err error) {
+		leader, err = e.Leader(ctx)
+		return leader != "" && leader != former, err
+	})
+	return leader, err
 }

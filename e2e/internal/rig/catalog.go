@@ -90,8 +90,8 @@ func (r *Rig) readCatalog(context.Context) (err error) {
 	return err
 }
 
-// kinds lists the kinds of the operators that this rig runs, in their order.
-func (r *Rig) kinds() []Kind {
+// Kinds lists the kinds of the operators that this rig runs, in their order.
+func (r *Rig) Kinds() []Kind {
 	var kinds []Kind
 	for _, part := range r.options.Parts {
 		for _, kind := range r.Catalog {

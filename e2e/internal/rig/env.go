@@ -38,8 +38,8 @@ type Env struct {
 	part   Part
 	wiring Wiring
 
-	requests atomic.Int64
-	trap     atomic.Pointer[trap]
+	writes atomic.Int64
+	trap   atomic.Pointer[trap]
 
 	mu      sync.Mutex
 	manager *Pod
@@ -87,8 +87,8 @@ func (e *Env) Build(ctx context.Context, importPath string) (string, error) {
 	return program, nil
 }
 
-// Requests counts the calls that the part's simulators have had.
-func (e *Env) Requests() int64 { return e.requests.Load() }
+// Writes counts the mutating calls that the part's simulators have had.
+func (e *Env) Writes() int64 { return e.writes.Load() }
 
 // Intercept lets the simulator act on the next call that matches, runs spring, and drops the reply.
 func (e *Env) Intercept(matches func(*http.Request) bool, spring func()) {
@@ -97,7 +97,9 @@ func (e *Env) Intercept(matches func(*http.Request) bool, spring func()) {
 
 func (e *Env) watched(simulator http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		e.requests.Add(1)
+		if r.Method != http.MethodGet && r.Method != http.MethodHead && (e.wiring.IsRead == nil || !e.wiring.IsRead(r)) {
+			e.writes.Add(1)
+		}
 		if t := e.trap.Load(); t != nil && t.matches(r) && e.trap.CompareAndSwap(t, nil) {
 			simulator.ServeHTTP(httptest.NewRecorder(), r)
 			t.spring()

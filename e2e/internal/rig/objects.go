@@ -9,9 +9,10 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quintet-operators/quintet/e2e/internal/manifest"
@@ -51,13 +52,17 @@ func (r *Rig) admit(set *manifest.Set, object *unstructured.Unstructured) bool {
 	kind, ours := r.Catalog.Of(object)
 	namespaced := kind.Namespaced
 	switch {
-	case ours && !slices.Contains(r.kinds(), kind):
+	case ours && !slices.Contains(r.Kinds(), kind):
 		return skip("the " + kind.Operator + " operator is not running")
 	case ours && kind.Version != gvk.Version:
 		set.Refuse(manifest.Name(object), fmt.Sprintf("apiVersion must be %s, not %s", kind.GroupVersion(), gvk.GroupVersion()))
 		return false
 	case slices.Contains([]string{"admissionregistration.k8s.io", "apiregistration.k8s.io", "apiextensions.k8s.io"}, gvk.Group):
 		return skip("it could make the API server call out")
+	case gvk == standin.Cluster && !manifest.Decode(object, &clusterv1.Cluster{}), gvk == standin.Machine && !manifest.Decode(object, &clusterv1.Machine{}):
+		// The stand-in's CRDs check nothing, and an object that cannot be decoded stops every list.
+		set.Refuse(manifest.Name(object), "a field has the wrong type for "+gvk.GroupVersion().String())
+		return false
 	case !ours:
 		var err error
 		if namespaced, err = r.Live.IsObjectNamespaced(object); err != nil {
@@ -120,7 +125,7 @@ type Row struct {
 // Rows lists every reconciled object, by operator, kind and name.
 func (r *Rig) Rows(ctx context.Context) ([]Row, error) {
 	var rows []Row
-	for _, kind := range r.kinds() {
+	for _, kind := range r.Kinds() {
 		if !kind.Reconciled {
 			continue
 		}
@@ -135,8 +140,33 @@ func (r *Rig) Rows(ctx context.Context) ([]Row, error) {
 	return rows, nil
 }
 
+// Rows lists the operator's reconciled objects.
+func (e *Env) Rows(ctx context.Context) ([]Row, error) {
+	rows, err := e.rig.Rows(ctx)
+	return slices.DeleteFunc(rows, func(row Row) bool { return row.Operator != e.part.Name() }), err
+}
+
+// UIDs maps the name of each of the operators' CRDs and objects to its UID, as the API server has them now.
+func (r *Rig) UIDs(ctx context.Context) (map[string]types.UID, error) {
+	uids := map[string]types.UID{}
+	crds, err := r.Definitions(ctx)
+	for _, crd := range crds {
+		uids["CRD "+crd.Name] = crd.UID
+	}
+	for _, kind := range r.Kinds() {
+		objects, listErr := standin.List(ctx, r.Live, kind.GroupVersionKind)
+		err = errors.Join(err, listErr)
+		for _, object := range objects {
+			if object.GetDeletionTimestamp() == nil {
+				uids[manifest.Name(object)] = object.GetUID()
+			}
+		}
+	}
+	return uids, err
+}
+
 // Delete deletes the operator's share of a set as a careful user would: Clusters first, then its
-// own kinds from last to first. It returns when none of its objects is left.
+// own kinds from last to first. It returns when no object is left and the cloud is empty.
 func (e *Env) Delete(ctx context.Context, set *manifest.Set) error {
 	var objects []*unstructured.Unstructured
 	if provider := e.wiring.ClusterAPI; provider != nil {
@@ -148,7 +178,7 @@ func (e *Env) Delete(ctx context.Context, set *manifest.Set) error {
 		}
 	}
 	for _, object := range objects {
-		if err := e.Live.Delete(ctx, object.DeepCopy()); client.IgnoreNotFound(err) != nil && !meta.IsNoMatchError(err) {
+		if err := e.Live.Delete(ctx, object.DeepCopy()); client.IgnoreNotFound(err) != nil {
 			return fmt.Errorf("delete %s: %w", manifest.Name(object), err)
 		}
 		if err := Await(ctx, manifest.Name(object)+" to go", func(ctx context.Context) (bool, error) {
@@ -160,16 +190,19 @@ func (e *Env) Delete(ctx context.Context, set *manifest.Set) error {
 			return err
 		}
 	}
-	return Await(ctx, "all objects to go", func(ctx context.Context) (bool, error) { return true, e.remaining(ctx) })
+	return Await(ctx, "the cluster and the cloud to be empty", func(ctx context.Context) (bool, error) {
+		if left := e.part.Holdings(); len(left) > 0 {
+			return false, fmt.Errorf("the cloud still holds %v", left)
+		}
+		return true, e.remaining(ctx)
+	})
 }
 
 // remaining has an error for each of the operator's objects.
 func (e *Env) remaining(ctx context.Context) error {
-	rows, err := e.rig.Rows(ctx)
+	rows, err := e.Rows(ctx)
 	for _, row := range rows {
-		if row.Operator == e.part.Name() {
-			err = errors.Join(err, fmt.Errorf("%s remains: %s %s", manifest.Name(row.Object), row.Reason, row.Message))
-		}
+		err = errors.Join(err, fmt.Errorf("%s remains: %s %s", manifest.Name(row.Object), row.Reason, row.Message))
 	}
 	return err
 }

@@ -52,6 +52,9 @@ type Wiring struct {
 	// AddToScheme registers the Go types that the part reads or writes. It may be nil.
 	AddToScheme func(*runtime.Scheme) error
 
+	// IsRead recognises the calls that only read, beside GET and HEAD. It may be nil, and must leave the body readable.
+	IsRead func(*http.Request) bool
+
 	// ClusterAPI, if set, turns on the stand-in for Cluster API core.
 	ClusterAPI *standin.Provider
 }

@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
@@ -35,7 +36,8 @@ type Options struct {
 	// Kubeconfig names a cluster with nodes. Without it, the rig starts a control plane of its own.
 	Kubeconfig string
 
-	// Address is the IP address on which the simulators listen. The default is 127.0.0.1.
+	// Address is the IP address on which the simulators listen. The default is 127.0.0.1 or, for a
+	// cluster with nodes, this machine's address on the way to the first of them.
 	Address string
 
 	// Namespace is the release's. The default is quintet-system.
@@ -60,13 +62,15 @@ type Rig struct {
 	// Catalog lists the kinds of all five operators.
 	Catalog Catalog
 
-	options   Options
-	applied   map[*unstructured.Unstructured]bool
-	namespace string
-	installed bool
-	proxy     *proxy.Proxy
-	proxyURL  string
-	log       *slog.Logger
+	options     Options
+	applied     map[*unstructured.Unstructured]bool
+	namespace   string
+	installed   bool
+	standIns    []func() // each stops one
+	proxy       *proxy.Proxy
+	proxyURL    string
+	apiServerIP string // as Pods reach it
+	log         *slog.Logger
 
 	// life ends when the rig stops.
 	life context.Context
@@ -78,7 +82,7 @@ type Rig struct {
 
 // Start starts the control plane and the simulators. The caller must call Stop.
 func Start(ctx context.Context, options Options) (*Rig, error) {
-	if options.Address == "" {
+	if options.Address == "" && options.Kubeconfig == "" {
 		options.Address = "127.0.0.1"
 	}
 	if options.Namespace == "" {
@@ -86,7 +90,7 @@ func Start(ctx context.Context, options Options) (*Rig, error) {
 	}
 	r := &Rig{options: options, namespace: options.Namespace, Kubeconfig: options.Kubeconfig, applied: map[*unstructured.Unstructured]bool{}}
 	for _, step := range []func(context.Context) error{
-		r.readCatalog, r.makeDir, r.startControlPlane, r.connect, r.startProxy, r.startParts, r.installClusterAPI,
+		r.readCatalog, r.makeDir, r.startControlPlane, r.connect, r.surveyCluster, r.startProxy, r.startParts, r.installClusterAPI,
 	} {
 		err := step(ctx)
 		if err == nil {
@@ -174,7 +178,7 @@ func (r *Rig) connect(ctx context.Context) (err error) {
 	}
 	r.Config.QPS, r.Config.WarningHandler = -1, rest.NoWarnings{}
 	scheme := runtime.NewScheme()
-	builder := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme)
+	builder := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme, clusterv1.AddToScheme)
 	if err := builder.AddToScheme(scheme); err != nil {
 		return err
 	}

@@ -6,8 +6,14 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/quintet-operators/quintet/e2e/internal/manifest"
+)
+
+const (
+	clusterNameLabel  = clusterv1.ClusterNameLabel
+	controlPlaneLabel = clusterv1.MachineControlPlaneLabel
 )
 
 // Supply turns a fragment into whole clusters, as a ClusterClass and its controllers would.
@@ -179,4 +185,13 @@ func newObject(kind schema.GroupVersionKind, namespace, name string) *unstructur
 	object.SetNamespace(namespace)
 	object.SetName(name)
 	return object
+}
+
+func infrastructureRef(owner *unstructured.Unstructured) (kind, name string) {
+	return manifest.Text(owner, "spec", "infrastructureRef", "kind"), manifest.Text(owner, "spec", "infrastructureRef", "name")
+}
+
+// set does nothing to a manifest that has no map on the way to the field.
+func set(object *unstructured.Unstructured, value any, path ...string) {
+	_ = unstructured.SetNestedField(object.Object, value, path...)
 }
