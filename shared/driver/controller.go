@@ -37,7 +37,7 @@ type Controller struct {
 	gvk     schema.GroupVersionKind
 	empty   func() client.Object
 	metrics *metrics.Set
-	lanes   lane.Lanes
+	lanes   *lane.Lanes
 	ledger  *ledger
 	// actingSince is when this process began to act: earlier ones may have left calls in flight.
 	actingSince time.Time
@@ -56,7 +56,7 @@ func New[T client.Object](env Env, kind Kind[T]) *Controller {
 	set := metrics.For(env.Metrics, env.Name)
 	return &Controller{
 		env: env, kind: kind.erase(), gvk: gvk, empty: newObject[T], metrics: set,
-		ledger: newLedger(gvk.Kind, set), actingSince: env.Clock.Now(),
+		lanes: lane.New(env.Concurrency), ledger: newLedger(gvk.Kind, set), actingSince: env.Clock.Now(),
 	}
 }
 
@@ -85,13 +85,13 @@ func (c *Controller) WakeUnready() {
 
 // Reconcile runs one pass. It returns no error: failures are in the object and in the result's delay.
 func (c *Controller) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
-	if ctx.Err() != nil {
+	ctx, end, stopping := c.lanes.Begin(ctx)
+	if stopping != nil {
 		return reconcile.Result{}, nil
 	}
-	ctx, cancel := outlive(ctx, shutdownGrace)
+	defer end()
+	ctx, cancel := outlive(redact.Start(ctx), shutdownGrace)
 	defer cancel()
-	ctx, leave := c.lanes.Begin(redact.Start(ctx))
-	defer leave()
 
 	entry := c.ledger.open(req.NamespacedName)
 	ctx = entry.echoes.Begin(ctx)

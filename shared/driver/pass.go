@@ -227,7 +227,11 @@ func (p *pass) planOutcome(outcome Outcome, deleting bool) Outcome {
 	if len(p.planned) == 0 {
 		return outcome
 	}
-	message := fmt.Sprintf("%d planned, see status.plan; remove the annotation %s to apply", len(p.planned), status.PlanAnnotation)
+	count := fmt.Sprintf("%d changes are", len(p.planned))
+	if len(p.planned) == 1 {
+		count = "1 change is"
+	}
+	message := fmt.Sprintf("%s held in status.plan; remove the annotation %s to apply", count, status.PlanAnnotation)
 	if outcome.State != StateSynced {
 		message += fmt.Sprintf("; more may follow, the plan ends at %s: %s", outcome.Reason, outcome.Message)
 	}

@@ -27,6 +27,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/quintet-operators/quintet/shared/internal/echo"
+	"github.com/quintet-operators/quintet/shared/internal/lane"
 )
 
 type workQueue = workqueue.TypedRateLimitingInterface[reconcile.Request]
@@ -60,7 +61,7 @@ func (c *Controller) Run(ctx context.Context, await AwaitCache) error {
 	log := logr.FromContextOrDiscard(ctx)
 	runner, err := controller.NewUnmanaged(strings.ToLower(c.gvk.Kind), controller.Options{
 		Reconciler:              c,
-		MaxConcurrentReconciles: c.env.Concurrency,
+		MaxConcurrentReconciles: c.env.Concurrency * lane.WorkersPerSeat,
 		SkipNameValidation:      new(true),
 		// A kind that cannot be listed makes the process unready; a restart would not help.
 		CacheSyncTimeout: 365 * 24 * time.Hour,

@@ -3,7 +3,9 @@ package kube
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -99,11 +101,7 @@ func (c Child) send(ctx context.Context, env driver.Env, want *wanted, live clie
 	// an object that appeared since our read is not overwritten.
 	resourceVersion := "1"
 	if live != nil {
-		upgrade, err := csaupgrade.UpgradeManagedFieldsPatch(live, sets.New(c.TakeFrom...), FieldManager)
-		if err == nil && upgrade != nil {
-			err = env.Client.Patch(ctx, live, client.RawPatch(types.JSONPatchType, upgrade))
-		}
-		if err != nil {
+		if err := c.takeOver(ctx, env, want, live); err != nil {
 			return nil, err
 		}
 		resourceVersion = live.GetResourceVersion()
@@ -114,6 +112,23 @@ func (c Child) send(ctx context.Context, env driver.Env, want *wanted, live clie
 	}
 	stored := emptyLike(c.Object, want.gvk)
 	return stored, env.Client.Patch(ctx, stored, client.RawPatch(types.ApplyPatchType, body), client.FieldOwner(FieldManager), client.ForceOwnership)
+}
+
+// takeOver clears the way for an apply, in one patch and only if something is in it: upstream's
+// claims on fields, and a controller reference with the owner's UID from before a restore.
+func (c Child) takeOver(ctx context.Context, env driver.Env, want *wanted, live client.Object) error {
+	before := live.DeepCopyObject().(client.Object)
+	if err := csaupgrade.UpgradeManagedFields(live, sets.New(c.TakeFrom...), FieldManager); err != nil {
+		return err
+	}
+	if ours, ref := metav1.GetControllerOf(want.object), metav1.GetControllerOf(live); ours != nil && ref != nil && ref.UID != ours.UID {
+		refs := slices.DeleteFunc(live.GetOwnerReferences(), func(other metav1.OwnerReference) bool { return other.UID == ref.UID })
+		live.SetOwnerReferences(append(refs, *ours))
+	}
+	if equality.Semantic.DeepEqual(before, live) {
+		return nil
+	}
+	return env.Client.Patch(ctx, live, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
 }
 
 // Delete deletes the child if it exists and is the owner's. Of Object it needs only the name and namespace.

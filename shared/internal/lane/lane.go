@@ -1,4 +1,7 @@
-// Package lane keeps one slow credential or server from taking every worker.
+// Package lane shares a controller's workers between credentials, so that a slow one cannot take them all.
+//
+// A pass needs a seat, and there are as many seats as --concurrency. A pass whose outside call
+// is overdue gives its seat up, and its credential's lane then admits no further pass.
 package lane
 
 import (
@@ -8,8 +11,11 @@ import (
 	"time"
 )
 
-// A read that has taken this long makes its lane overdue.
-const overdueAfter = 2 * time.Second
+const (
+	// WorkersPerSeat leaves workers over while others wait for overdue calls.
+	WorkersPerSeat = 4
+	overdueAfter   = time.Second
+)
 
 var (
 	// ErrSlow means that a read is overdue and another pass is waiting for it.
@@ -18,41 +24,68 @@ var (
 	ErrTimingOut = errors.New("calls are timing out")
 )
 
-// Lanes holds one controller's lanes. Its zero value is ready.
+// Lanes holds one controller's seats and lanes.
 type Lanes struct {
+	seats chan struct{}
+
 	mu    sync.Mutex
 	byKey map[string]*lane
 }
 
 type lane struct {
-	passes, overdue int
-	timedOut        bool
+	passes, overdueReads int
+	timedOut             bool
 }
 
+// ticket is one pass's place. The lock of its Lanes guards it.
 type ticket struct {
-	lanes *Lanes
-	key   string
-	lane  *lane
+	*Lanes
+	seated bool
+	key    string
+	lane   *lane
 }
 
 type contextKey struct{}
 
-// Begin starts a pass. Call leave when it ends.
-func (l *Lanes) Begin(ctx context.Context) (_ context.Context, leave func()) {
-	t := &ticket{lanes: l}
-	return context.WithValue(ctx, contextKey{}, t), func() {
+// New returns lanes with the given number of seats.
+func New(seats int) *Lanes {
+	return &Lanes{seats: make(chan struct{}, seats), byKey: map[string]*lane{}}
+}
+
+// Begin waits for a seat. Call end when the pass is over. It fails only when ctx ends.
+func (l *Lanes) Begin(ctx context.Context) (_ context.Context, end func(), err error) {
+	select {
+	case l.seats <- struct{}{}:
+	case <-ctx.Done():
+		return nil, nil, ctx.Err()
+	}
+	t := &ticket{Lanes: l, seated: true}
+	end = func() {
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		t.leave()
+		t.standUp()
+		t.leaveLane()
+	}
+	if err := ctx.Err(); err != nil {
+		end()
+		return nil, nil, err
+	}
+	return context.WithValue(ctx, contextKey{}, t), end, nil
+}
+
+func (t *ticket) standUp() {
+	if t.seated {
+		t.seated = false
+		<-t.seats
 	}
 }
 
-func (t *ticket) leave() {
+func (t *ticket) leaveLane() {
 	if t.lane == nil {
 		return
 	}
 	if t.lane.passes--; t.lane.passes == 0 && !t.lane.timedOut {
-		delete(t.lanes.byKey, t.key)
+		delete(t.byKey, t.key)
 	}
 	t.lane = nil
 }
@@ -63,23 +96,20 @@ func Enter(ctx context.Context, key string) error {
 	if !ok {
 		return nil
 	}
-	t.lanes.mu.Lock()
-	defer t.lanes.mu.Unlock()
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	if t.lane != nil && t.key == key {
 		return nil
 	}
-	t.leave()
-	l := t.lanes.byKey[key]
+	t.leaveLane()
+	l := t.byKey[key]
 	switch {
 	case l == nil:
-		if t.lanes.byKey == nil {
-			t.lanes.byKey = map[string]*lane{}
-		}
 		l = &lane{}
-		t.lanes.byKey[key] = l
+		t.byKey[key] = l
 	case l.passes > 0 && l.timedOut:
 		return ErrTimingOut
-	case l.passes > 0 && l.overdue > 0:
+	case l.passes > 0 && l.overdueReads > 0:
 		return ErrSlow
 	}
 	l.passes++
@@ -87,31 +117,36 @@ func Enter(ctx context.Context, key string) error {
 	return nil
 }
 
-// Call notes an outside call of the pass. Only reads can be overdue: a create may rightly take minutes.
+// Call notes an outside call of the pass. Only a read closes the lane: a create may rightly take minutes.
 func Call(ctx context.Context, read bool) (done func(timedOut bool)) {
 	t, ok := ctx.Value(contextKey{}).(*ticket)
 	if !ok {
 		return func(bool) {}
 	}
-	locked := func(change func()) {
-		t.lanes.mu.Lock()
-		defer t.lanes.mu.Unlock()
-		change()
-	}
-	var l *lane
-	if locked(func() { l = t.lane }); l == nil {
-		return func(bool) {}
-	}
-	var timer *time.Timer
-	if read {
-		timer = time.AfterFunc(overdueAfter, func() { locked(func() { l.overdue++ }) })
-	}
+	var closed *lane
+	finished := false
+	timer := time.AfterFunc(overdueAfter, func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if finished {
+			return
+		}
+		t.standUp()
+		if read && t.lane != nil {
+			closed = t.lane
+			closed.overdueReads++
+		}
+	})
 	return func(timedOut bool) {
-		locked(func() {
-			if timer != nil && !timer.Stop() {
-				l.overdue--
-			}
-			l.timedOut = timedOut
-		})
+		timer.Stop()
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		finished = true
+		if closed != nil {
+			closed.overdueReads--
+		}
+		if t.lane != nil {
+			t.lane.timedOut = timedOut
+		}
 	}
 }

@@ -1,0 +1,61 @@
+package capi_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/spf13/pflag"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/quintet-operators/quintet/shared/capi"
+	"github.com/quintet-operators/quintet/shared/driver"
+)
+
+func object(meta metav1.ObjectMeta) *corev1.ConfigMap { return &corev1.ConfigMap{ObjectMeta: meta} }
+
+func TestASecretFinalizerIsValidAndDistinctForAnyName(t *testing.T) {
+	const kind = "linodevpc.infrastructure.cluster.x-k8s.io"
+	finalizerOf := func(name string) string {
+		return capi.SecretFinalizer(kind, object(metav1.ObjectMeta{Namespace: "team", Name: name}))
+	}
+	assert.Equal(t, kind+"/team.prod", finalizerOf("prod"))
+	long := strings.Repeat("x", 200)
+	assert.Empty(t, validation.IsQualifiedName(finalizerOf(long+"a")))
+	assert.NotEqual(t, finalizerOf(long+"a"), finalizerOf(long+"b"))
+}
+
+func TestAnOwnerOfAnyVersionOutranksTheLabel(t *testing.T) {
+	meta := metav1.ObjectMeta{
+		Labels:          map[string]string{"cluster.x-k8s.io/cluster-name": "by-label"},
+		OwnerReferences: []metav1.OwnerReference{{APIVersion: "postgresql.example/v1", Kind: "Cluster", Name: "database"}},
+	}
+	assert.Equal(t, "by-label", capi.ClusterName(object(meta)))
+	meta.OwnerReferences = append(meta.OwnerReferences, metav1.OwnerReference{APIVersion: "cluster.x-k8s.io/v1beta1", Kind: "Cluster", Name: "owner"})
+	assert.Equal(t, "owner", capi.ClusterName(object(meta)))
+}
+
+func TestProviderFlagsNarrowTheSharedScope(t *testing.T) {
+	configure := func(args ...string) (driver.Settings, error) {
+		var scope capi.Scope
+		flags := pflag.NewFlagSet("test", pflag.ContinueOnError)
+		scope.Flags(flags)
+		require.NoError(t, flags.Parse(args))
+		settings := driver.Settings{Selector: labels.SelectorFromSet(labels.Set{"shard": "a"})}
+		err := scope.Configure(&settings)
+		return settings, err
+	}
+	settings, err := configure("--namespace=team", "--watch-filter=x")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"team"}, settings.WatchNamespaces)
+	assert.Equal(t, "cluster.x-k8s.io/watch-filter=x,shard=a", settings.Selector.String())
+
+	_, err = configure("--watch-filter=a b")
+	require.ErrorContains(t, err, "--watch-filter")
+	_, err = configure("--namespace=Team")
+	require.ErrorContains(t, err, "--namespace")
+}

@@ -1,0 +1,151 @@
+package widget_test
+
+import (
+	"context"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/kube"
+	"github.com/quintet-operators/quintet/shared/status"
+	"github.com/quintet-operators/quintet/shared/testkit"
+)
+
+func TestAChildFollowsTheSpecAndKeepsWhatOthersAdd(t *testing.T) {
+	w, _ := newWorld(t)
+	widget := newWidget("w")
+	w.Create(widget)
+	w.Settle()
+	child := settingsOf(widget)
+	w.Edit(child, func() { child.Labels = map[string]string{"team": "a"} })
+	w.RequireQuiet(w.Settle)
+
+	w.Edit(child, func() { child.Data["a"] = "edited" })
+	repair := w.Measure(w.Settle).Events
+	require.Len(t, repair, 1)
+	assert.Equal(t, []string{"DriftRepaired", "update ConfigMap w: data.a"}, []string{repair[0].Reason, repair[0].Message})
+
+	w.Edit(widget, func() { delete(widget.Spec.Settings, "b") })
+	w.Settle()
+	w.Refresh(child)
+	assert.Equal(t, map[string]string{"a": "1"}, child.Data)
+	assert.Equal(t, map[string]string{"team": "a"}, child.Labels)
+}
+
+func TestSomeoneElsesObjectIsNeitherChangedNorDeleted(t *testing.T) {
+	w, widget := worldWith(t, func(ctx context.Context, env driver.Env, widget *Widget) error {
+		child := kube.Child{Object: settingsOf(widget)}
+		if err := kube.Delete(ctx, env, widget, child); err != nil {
+			return err
+		}
+		_, err := kube.Apply(ctx, env, widget, child)
+		return err
+	})
+	theirs := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "w"}}
+	w.Create(theirs)
+	version := theirs.ResourceVersion
+	w.Settle()
+	w.RequireStalled(widget, status.Conflict, "ConfigMap")
+	require.True(t, w.Refresh(theirs))
+	assert.Equal(t, version, theirs.ResourceVersion)
+}
+
+// racingClient lets someone else act just before each patch.
+type racingClient struct {
+	client.Client
+	before func()
+}
+
+func (c racingClient) Patch(ctx context.Context, obj client.Object, patch client.Patch, opts ...client.PatchOption) error {
+	c.before()
+	return c.Client.Patch(ctx, obj, patch, opts...)
+}
+
+func TestAnObjectThatAppearsJustBeforeOurCreateIsNotOverwritten(t *testing.T) {
+	theirs := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "w"}}
+	var w *testkit.World
+	w, widget := worldWith(t, func(ctx context.Context, env driver.Env, widget *Widget) error {
+		env.Client = racingClient{env.Client, func() { w.Create(theirs) }}
+		_, err := kube.Apply(ctx, env, widget, kube.Child{Object: settingsOf(widget)})
+		return err
+	})
+	w.Settle()
+	w.RequireStalled(widget, status.Conflict)
+	w.Refresh(theirs)
+	assert.Empty(t, theirs.Data)
+}
+
+func TestUpstreamsChildIsTakenOverWithItsFields(t *testing.T) {
+	w, _ := newWorld(t)
+	widget := newWidget("w")
+	w.Create(widget)
+	child := settingsOf(widget)
+	child.Data = map[string]string{"a": "1", "dropped": "x"}
+	child.OwnerReferences = []metav1.OwnerReference{{APIVersion: "test.quintet.dev/v1", Kind: "Widget", Name: "w", UID: "from-a-backup", Controller: new(true)}}
+	require.NoError(t, w.Client.Create(t.Context(), child, client.FieldOwner("upstream")))
+	uid := child.UID
+	w.Settle()
+	w.RequireReady(widget)
+	w.Refresh(child)
+	assert.Equal(t, uid, child.UID)
+	assert.Equal(t, widget.Spec.Settings, child.Data)
+	assert.True(t, len(child.OwnerReferences) == 1 && metav1.IsControlledBy(child, widget))
+}
+
+func TestAChildWhoseOwnerReferenceARestoreRewroteIsAdopted(t *testing.T) {
+	w, _ := newWorld(t)
+	widget := newWidget("w")
+	w.Create(widget)
+	child := settingsOf(widget)
+	child.OwnerReferences = []metav1.OwnerReference{{APIVersion: "test.quintet.dev/v1", Kind: "Widget", Name: "w", UID: "from-a-backup", Controller: new(true)}}
+	require.NoError(t, w.Client.Create(t.Context(), child, client.FieldOwner("restore-tool")))
+	w.Settle()
+	w.RequireReady(widget)
+	w.Refresh(child)
+	assert.True(t, len(child.OwnerReferences) == 1 && metav1.IsControlledBy(child, widget))
+}
+
+func TestARuleAddedToAnExactListIsRemoved(t *testing.T) {
+	policyOf := func(widget *Widget) *networkingv1.NetworkPolicy {
+		return &networkingv1.NetworkPolicy{
+			ObjectMeta: metav1.ObjectMeta{Namespace: widget.Namespace, Name: widget.Name},
+			Spec:       networkingv1.NetworkPolicySpec{PolicyTypes: []networkingv1.PolicyType{networkingv1.PolicyTypeEgress}},
+		}
+	}
+	w, widget := worldWith(t, func(ctx context.Context, env driver.Env, widget *Widget) error {
+		_, err := kube.Apply(ctx, env, widget, kube.Child{Object: policyOf(widget), Exact: []string{"spec.egress"}})
+		return err
+	})
+	w.Settle()
+	w.Restart()
+	w.RequireQuiet(w.Settle)
+	policy := policyOf(widget)
+	w.Edit(policy, func() { policy.Spec.Egress = []networkingv1.NetworkPolicyEgressRule{{}} })
+	w.Settle()
+	w.Refresh(policy)
+	assert.Empty(t, policy.Spec.Egress)
+}
+
+func TestASecretsAnnotationSaysNothingOfItsValue(t *testing.T) {
+	value := "first-value"
+	w, widget := worldWith(t, func(ctx context.Context, env driver.Env, widget *Widget) error {
+		secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: widget.Namespace, Name: "key"}, Data: map[string][]byte{"k": []byte(value)}}
+		_, err := kube.Apply(ctx, env, widget, kube.Child{Object: secret})
+		return err
+	})
+	w.Settle()
+	first := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: "key"}}
+	w.Refresh(first)
+	value = "second-value"
+	w.Reconcile(widget)
+	second := first.DeepCopy()
+	w.Refresh(second)
+	assert.Equal(t, value, string(second.Data["k"]))
+	assert.Equal(t, first.Annotations, second.Annotations)
+}
