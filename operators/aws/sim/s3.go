@@ -12,6 +12,9 @@ func bucketARN(name string) string { return "arn:aws:s3:::" + name }
 
 func (a *AWS) serveS3(w http.ResponseWriter, r *request) {
 	name, subresource := strings.Trim(r.http.URL.Path, "/"), ""
+	if i := strings.LastIndex(r.http.Host, ".s3."); i > 0 {
+		name = r.http.Host[:i]
+	}
 	for key := range r.http.URL.Query() {
 		if _, ok := bucketParts[key]; ok || subresource == "" && key != "x-id" {
 			subresource = key

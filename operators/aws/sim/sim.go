@@ -1,7 +1,7 @@
 // Package sim simulates SQS, SNS, S3, Secrets Manager and STS over their real protocols.
 //
 // One handler serves them all. As in AWS, a request's signature names its service and region,
-// and its access key decides the account. Signatures are not verified. S3 is path-style only.
+// and its access key decides the account. Signatures are not verified.
 package sim
 
 import (

@@ -104,9 +104,6 @@ func checkSubscriptionAttributes(current, given map[string]string) (map[string]s
 		}
 	}
 	after := merged(current, stored)
-	if stored["FilterPolicyScope"] != "" && after["FilterPolicy"] == "" {
-		return nil, invalidParameter("FilterPolicyScope: there is no FilterPolicy")
-	}
 	if after["FilterPolicyScope"] != "MessageBody" && strings.Contains(after["FilterPolicy"], `":{"`) && !strings.Contains(after["FilterPolicy"], `[{"`) {
 		return nil, invalidParameter("Filter policy scope MessageAttributes does not support nested filter policy")
 	}

@@ -1,0 +1,11 @@
+// Command aws-operator manages SQS, SNS, S3 and Secrets Manager from Kubernetes.
+package main
+
+import (
+	"os"
+
+	"github.com/quintet-operators/quintet/operators/aws/internal/app"
+	"github.com/quintet-operators/quintet/shared/manager"
+)
+
+func main() { os.Exit(manager.Main(app.Operator(), os.Args[1:])) }

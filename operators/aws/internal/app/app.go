@@ -1,0 +1,33 @@
+// Package app wires the aws operator together.
+package app
+
+import (
+	"context"
+
+	"k8s.io/apimachinery/pkg/runtime"
+
+	core "github.com/quintet-operators/quintet/operators/aws/api/core/v1alpha1"
+	s3v1 "github.com/quintet-operators/quintet/operators/aws/api/s3/v1alpha1"
+	secretsv1 "github.com/quintet-operators/quintet/operators/aws/api/secretsmanager/v1alpha1"
+	snsv1 "github.com/quintet-operators/quintet/operators/aws/api/sns/v1alpha1"
+	sqsv1 "github.com/quintet-operators/quintet/operators/aws/api/sqs/v1alpha1"
+	"github.com/quintet-operators/quintet/operators/aws/internal/controller/queue"
+	"github.com/quintet-operators/quintet/operators/aws/internal/engine"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/manager"
+)
+
+// Operator returns the aws operator, for one process.
+func Operator() manager.Operator {
+	types := runtime.NewSchemeBuilder(core.AddToScheme, sqsv1.AddToScheme, snsv1.AddToScheme, s3v1.AddToScheme, secretsv1.AddToScheme)
+	var f flags
+	return manager.Operator{
+		Name: "aws", AddToScheme: types.AddToScheme, Flags: f.declare, Configure: f.check,
+		Setup: func(_ context.Context, env driver.Env) (manager.Parts, error) {
+			e := engine.New(env, f.options)
+			return e.Parts(
+				engine.Add(e, queue.Kind()),
+			), nil
+		},
+	}
+}

@@ -1,0 +1,104 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/quintet-operators/quintet/operators/aws/internal/desired"
+	"github.com/quintet-operators/quintet/operators/aws/internal/engine"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/input"
+)
+
+var kinds = []string{"bucket", "fieldexport", "queue", "secret", "subscription", "topic"}
+
+// flags are named as in ACK, so that its users' arguments carry over.
+type flags struct {
+	options engine.Options
+
+	// As typed; check turns them into options.
+	tags          []string
+	resync        []string
+	defaultResync string
+}
+
+func (f *flags) declare(set *pflag.FlagSet) {
+	o := &f.options
+	set.StringVar(&o.Region, "aws-region", "", "region of objects that name none (default AWS_REGION)")
+	set.StringVar(&o.Endpoint, "aws-endpoint-url", "", "URL to call instead of AWS (default AWS_ENDPOINT_URL)")
+	set.StringVar(&o.Remote.IdentityEndpoint, "aws-identity-endpoint-url", "", "URL to call instead of STS")
+	set.BoolVar(&o.Remote.PathStyle, "aws-endpoint-use-path-style", false, "put a bucket's name in the path, not the host")
+	set.BoolVar(&o.AllowUnsafeEndpoints, "allow-unsafe-aws-endpoint-urls", false, "allow http:// endpoints in flags and annotations")
+	set.StringVar(&o.DeletionPolicy, "deletion-policy", "delete", "delete or retain a resource when its object is deleted")
+	set.BoolVar(&o.LateInitialize, "late-initialize", true, "copy AWS's defaults into unset fields of the spec")
+	set.StringArrayVar(&f.tags, "resource-tags", []string{desired.DefaultTagTemplate}, "comma list of key=value that every resource gets")
+	set.StringArrayVar(&f.resync, "reconcile-resource-resync-seconds", nil, "Kind=N: seconds between one kind's checks for drift; repeatable")
+	set.StringVar(&f.defaultResync, "reconcile-default-resync-seconds", "", "seconds between checks for drift (default --resync-period, else 300)")
+}
+
+func (f *flags) check(_ *driver.Settings, getenv func(string) string) error {
+	var problems []error
+	note := func(source string, err error) {
+		if err != nil {
+			problems = append(problems, fmt.Errorf("%s: %w", source, err))
+		}
+	}
+	o := &f.options
+	o.SystemNamespace = cmp.Or(getenv("ACK_SYSTEM_NAMESPACE"), "ack-system")
+	if o.Region = cmp.Or(input.Text(o.Region), getenv("AWS_REGION")); o.Region != "" {
+		note("--aws-region or AWS_REGION", engine.CheckRegion(o.Region))
+	}
+	endpoint := func(source string, url *string, unsafe bool) {
+		if *url = input.URL(*url); *url != "" {
+			note(source, engine.CheckEndpoint(*url, unsafe))
+		}
+	}
+	endpoint("--aws-identity-endpoint-url", &o.Remote.IdentityEndpoint, o.AllowUnsafeEndpoints)
+	if endpoint("--aws-endpoint-url", &o.Endpoint, o.AllowUnsafeEndpoints); o.Endpoint == "" {
+		o.Endpoint = getenv("AWS_ENDPOINT_URL")
+		endpoint("AWS_ENDPOINT_URL", &o.Endpoint, true)
+	}
+
+	var err error
+	o.DeletionPolicy, err = engine.ParseDeletionPolicy(o.DeletionPolicy)
+	note("--deletion-policy", err)
+	o.Tags, err = desired.ParseTagTemplate(strings.Join(f.tags, ","))
+	note("--resource-tags", err)
+	o.Resync, err = parseResyncs(input.List(strings.Join(f.resync, ",")))
+	note("--reconcile-resource-resync-seconds", err)
+	if f.defaultResync != "" {
+		o.DefaultResync, err = parseSeconds(f.defaultResync)
+		note("--reconcile-default-resync-seconds", err)
+	}
+	return errors.Join(problems...)
+}
+
+func parseResyncs(items []string) (map[string]time.Duration, error) {
+	periods := map[string]time.Duration{}
+	for _, item := range items {
+		kind, seconds, _ := strings.Cut(strings.ToLower(item), "=")
+		if kind = input.Text(kind); !slices.Contains(kinds, kind) {
+			return nil, fmt.Errorf("%q is not Kind=N with a kind of %s", item, strings.Join(kinds, ", "))
+		}
+		var err error
+		if periods[kind], err = parseSeconds(seconds); err != nil {
+			return nil, err
+		}
+	}
+	return periods, nil
+}
+
+func parseSeconds(text string) (time.Duration, error) {
+	seconds, err := strconv.ParseInt(input.Text(text), 10, 32)
+	if err != nil || seconds < 1 {
+		return 0, fmt.Errorf("%q is not a number of seconds, at least 1", text)
+	}
+	return time.Duration(seconds) * time.Second, nil
+}

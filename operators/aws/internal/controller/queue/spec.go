@@ -1,0 +1,82 @@
+// Package queue manages SQS queues.
+package queue
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+
+	sqsv1 "github.com/quintet-operators/quintet/operators/aws/api/sqs/v1alpha1"
+	"github.com/quintet-operators/quintet/operators/aws/internal/desired"
+	"github.com/quintet-operators/quintet/operators/aws/internal/engine"
+)
+
+const maxNameLength = 80
+
+// Kind returns Queue for the engine.
+func Kind() engine.Kind[*sqsv1.Queue] {
+	return engine.Kind[*sqsv1.Queue]{
+		Bind:      func(obj *sqsv1.Queue, s *engine.Session) engine.Resource { return &queue{Session: s, obj: obj} },
+		Needs:     deadLetterQueue,
+		Providers: []engine.Object{&sqsv1.Queue{}},
+	}
+}
+
+func deadLetterQueue(obj *sqsv1.Queue) []string {
+	var policy struct{ DeadLetterTargetARN string }
+	if obj.Spec.RedrivePolicy == nil || json.Unmarshal([]byte(*obj.Spec.RedrivePolicy), &policy) != nil {
+		return nil
+	}
+	return []string{policy.DeadLetterTargetARN}
+}
+
+func (q *queue) Spec() engine.Spec {
+	spec := &q.obj.Spec
+	recorded, _ := parseURL(q.obj.Status.QueueURL)
+	return engine.Spec{
+		Name: spec.QueueName, Fields: fields(spec), Tags: spec.Tags, Recorded: recorded, Batch: true,
+		Invalid: engine.CheckFIFOName("spec.queueName", spec.QueueName, maxNameLength, "spec.fifoQueue", spec.FifoQueue),
+	}
+}
+
+func fields(s *sqsv1.QueueSpec) []engine.Field {
+	text := engine.Text
+	hasKey := func(v engine.Values) bool { return v["kmsMasterKeyID"] != "" }
+	hasNoKey := func(v engine.Values) bool { return !hasKey(v) }
+	return []engine.Field{
+		{Name: "fifoQueue", Slot: text(&s.FifoQueue), Format: desired.Bool(), Default: "false", Fixed: true},
+		{Name: "contentBasedDeduplication", Slot: text(&s.ContentBasedDeduplication), Format: desired.Bool(), Default: "false"},
+		{Name: "deduplicationScope", Slot: text(&s.DeduplicationScope), Format: desired.OneOf("queue", "messageGroup"), Default: "queue"},
+		{Name: "fifoThroughputLimit", Slot: text(&s.FifoThroughputLimit), Format: desired.OneOf("perQueue", "perMessageGroupId"), Default: "perQueue"},
+		{Name: "delaySeconds", Slot: text(&s.DelaySeconds), Format: desired.Range(0, 900), Default: "0", LateInit: true},
+		{Name: "maximumMessageSize", Slot: text(&s.MaximumMessageSize), Format: desired.Range(1024, 1048576), Default: "1048576", LateInit: true},
+		{Name: "messageRetentionPeriod", Slot: text(&s.MessageRetentionPeriod), Format: desired.Range(60, 1209600), Default: "345600", LateInit: true},
+		{Name: "receiveMessageWaitTimeSeconds", Slot: text(&s.ReceiveMessageWaitTimeSeconds), Format: desired.Range(0, 20), Default: "0", LateInit: true},
+		{Name: "visibilityTimeout", Slot: text(&s.VisibilityTimeout), Format: desired.Range(0, 43200), Default: "30", LateInit: true},
+		{Name: "kmsMasterKeyID", Slot: text(&s.KMSMasterKeyID), Ref: engine.KeyRef("kmsMasterKeyRef", s.KMSMasterKeyRef)},
+		{Name: "kmsDataKeyReusePeriodSeconds", Slot: text(&s.KMSDataKeyReusePeriodSeconds), Format: desired.Range(60, 86400), Default: "300", Moot: hasNoKey},
+		{Name: "sqsManagedSSEEnabled", Slot: text(&s.SQSManagedSSEEnabled), Format: desired.Bool(), Default: "true", LateInit: true, Moot: hasKey},
+		{Name: "policy", Slot: text(&s.Policy), Format: desired.Policy(), Ref: engine.PolicyRef(s.PolicyRef)},
+		{Name: "redrivePolicy", Slot: text(&s.RedrivePolicy), Format: desired.JSON()},
+		{Name: "redriveAllowPolicy", Slot: text(&s.RedriveAllowPolicy), Format: desired.JSON()},
+	}
+}
+
+func (q *queue) Identify(fields map[string]string) (engine.Identity, error) {
+	return parseURL(fields["queueURL"])
+}
+
+func (q *queue) Adopt(tags desired.Tags) {
+	q.obj.Spec = sqsv1.QueueSpec{QueueName: q.ID.Name, Tags: tags}
+}
+
+// Only AWS's own hosts name the region. The host is never called: the endpoint decides that.
+var queueURL = regexp.MustCompile(`^https?://(?:sqs\.([a-z0-9-]+)\.amazonaws\.com[^/]*|[^/]+)(?:/.*)?/(\d{12})/([\w.-]+)/?$`)
+
+func parseURL(url string) (engine.Identity, error) {
+	parts := queueURL.FindStringSubmatch(url)
+	if parts == nil {
+		return engine.Identity{}, fmt.Errorf("queueURL %.200q is not like https://sqs.REGION.amazonaws.com/ACCOUNT/NAME", url)
+	}
+	return engine.Identity{Region: parts[1], Account: parts[2], Name: parts[3]}, nil
+}

@@ -1,0 +1,107 @@
+package desired
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/quintet-operators/quintet/shared/input"
+)
+
+type object = map[string]any
+
+// JSON is an object in which white space and the order of keys do not count. {} equals absent.
+func JSON() Format {
+	return Format{parse: parseObject, same: sameAfter(func(document object) any {
+		// SQS takes this number as a string too.
+		if count, ok := document["maxReceiveCount"]; ok {
+			document["maxReceiveCount"] = fmt.Sprint(count)
+		}
+		return document
+	})}
+}
+
+// Policy is an access policy, compared by its meaning, since AWS rewrites what it stores.
+func Policy() Format {
+	return Format{parse: parseObject, same: sameAfter(func(policy object) any {
+		if policy["Version"] == nil && len(policy) > 0 {
+			policy["Version"] = "2008-10-17"
+		}
+		return canonical("", policy)
+	})}
+}
+
+// parseObject returns the text of the one JSON object in value. Templates often leave a
+// YAML comment after it, inside the block scalar; that is dropped.
+func parseObject(value string) (string, error) {
+	if value = input.Text(value); value == "" {
+		return "", nil
+	}
+	decoder := json.NewDecoder(strings.NewReader(value))
+	var text json.RawMessage
+	if err := decoder.Decode(&text); err != nil {
+		return "", fmt.Errorf("is not valid JSON: %w", err)
+	}
+	if text[0] != '{' {
+		return "", errors.New("must be a JSON object")
+	}
+	for line := range strings.Lines(value[decoder.InputOffset():]) {
+		if line = input.Text(line); line != "" && line[0] != '#' {
+			return "", errors.New("is not valid JSON: text follows the object")
+		}
+	}
+	return string(text), nil
+}
+
+func sameAfter(normalize func(object) any) func(a, b string) bool {
+	return func(a, b string) bool {
+		x, xOK := decode(a)
+		y, yOK := decode(b)
+		return xOK && yOK && reflect.DeepEqual(normalize(x), normalize(y))
+	}
+}
+
+func decode(text string) (object, bool) {
+	document := object{}
+	return document, text == "" || json.Unmarshal([]byte(text), &document) == nil
+}
+
+var accountRoot = regexp.MustCompile(`^arn:[\w-]+:iam::(\d{12}):root$`)
+
+// canonical writes a part of a policy so that equal meanings give equal text.
+func canonical(key string, value any) string {
+	switch v := value.(type) {
+	case object:
+		var members []string
+		for _, name := range slices.Sorted(maps.Keys(v)) {
+			if name != "Sid" || v[name] != "" {
+				members = append(members, strconv.Quote(name)+":"+canonical(name, v[name]))
+			}
+		}
+		return "{" + strings.Join(members, ",") + "}"
+	case []any:
+		items := make([]string, len(v))
+		for i, item := range v {
+			items[i] = canonical(key, item)
+		}
+		slices.Sort(items)
+		if items = slices.Compact(items); len(items) == 1 {
+			return items[0]
+		}
+		return "[" + strings.Join(items, ",") + "]"
+	case string:
+		if root := accountRoot.FindStringSubmatch(v); root != nil && key == "AWS" {
+			v = root[1]
+		}
+		return strconv.Quote(v)
+	case float64:
+		return strconv.Quote(strconv.FormatFloat(v, 'f', -1, 64))
+	}
+	return strconv.Quote(fmt.Sprint(value))
+}

@@ -1,0 +1,145 @@
+package desired
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/quintet-operators/quintet/shared/input"
+)
+
+const (
+	// OwnerTag says which object of which cluster a resource belongs to.
+	OwnerTag = "quintet.dev/owner"
+	// NamespaceTag is the only mark that ACK leaves on what it creates.
+	NamespaceTag = "services.k8s.aws/namespace"
+	// DefaultTagTemplate gives the tags that ACK sets.
+	DefaultTagTemplate = "services.k8s.aws/controller-version=%CONTROLLER_SERVICE%-" + versionVariable + "," + NamespaceTag + "=%K8S_NAMESPACE%"
+
+	versionVariable = "%CONTROLLER_VERSION%"
+	maxTagKey       = 128
+	maxTagValue     = 256
+)
+
+// Tags maps keys to values.
+type Tags = map[string]string
+
+// Owner returns the value of an object's owner tag.
+func Owner(cluster, namespace, name string) string {
+	owner := cluster + "/" + namespace + "/" + name
+	if len(owner) > maxTagValue {
+		return fmt.Sprintf("%x", sha256.Sum256([]byte(owner)))
+	}
+	return owner
+}
+
+// TagTemplate holds the tags that every resource gets. Their values may hold variables.
+type TagTemplate map[string]string
+
+// ParseTagTemplate reads a comma list of key=value.
+func ParseTagTemplate(list string) (TagTemplate, error) {
+	template := TagTemplate{}
+	for _, item := range input.List(list) {
+		key, value, ok := strings.Cut(item, "=")
+		if key = input.Text(key); !ok || key == "" {
+			return nil, fmt.Errorf("%q is not key=value", item)
+		}
+		template[key] = input.Text(value)
+	}
+	return template, CheckTags(template)
+}
+
+// CheckTags applies the limits on length that all services share.
+func CheckTags(tags Tags) error {
+	for _, key := range slices.Sorted(maps.Keys(tags)) {
+		if n := len([]rune(key)); n == 0 || n > maxTagKey {
+			return fmt.Errorf("the key %.40q must have 1 to %d characters", key, maxTagKey)
+		}
+		if len([]rune(tags[key])) > maxTagValue {
+			return fmt.Errorf("the value of %q has more than %d characters", key, maxTagValue)
+		}
+	}
+	return nil
+}
+
+// Subject is the object whose resource is tagged.
+type Subject struct {
+	Service, Version      string
+	Kind, Namespace, Name string
+	Labels                map[string]string
+	Owner                 string
+	// Tags are those of its spec.
+	Tags Tags
+}
+
+// For returns the tags that a resource should have, given those that it has. The spec outranks
+// the template, and the owner tag outranks both.
+func (t TagTemplate) For(s Subject, actual Tags) Tags {
+	variables := strings.NewReplacer(
+		"%CONTROLLER_SERVICE%", s.Service, versionVariable, s.Version,
+		"%K8S_NAMESPACE%", s.Namespace, "%K8S_RESOURCE_NAME%", s.Name, "%K8S_RESOURCE_KIND%", s.Kind,
+		"%MANAGED_BY%", s.Labels["app.kubernetes.io/managed-by"], "%KRO_VERSION%", s.Labels["kro.run/kro-version"],
+	)
+	tags := Tags{}
+	for key, value := range t {
+		if old, ok := actual[key]; ok && strings.Contains(value, versionVariable) {
+			tags[key] = old // an upgrade must not retag everything
+		} else if value = variables.Replace(value); value != "" {
+			tags[key] = value
+		}
+	}
+	maps.Copy(tags, s.Tags)
+	tags[OwnerTag] = s.Owner
+	return tags
+}
+
+// UsersTags returns the tags that belong in a spec: all but those of AWS, the operator and ACK.
+func (t TagTemplate) UsersTags(actual Tags) Tags {
+	tags := maps.Clone(actual)
+	maps.DeleteFunc(tags, func(key, _ string) bool {
+		_, templated := t[key]
+		return templated || key == OwnerTag || strings.HasPrefix(key, "aws:") || strings.HasPrefix(key, "services.k8s.aws/")
+	})
+	return tags
+}
+
+// TagChange is what turns a resource's tags into the wanted ones.
+type TagChange struct {
+	Set    Tags
+	Remove []string
+}
+
+// DiffTags removes only keys that were applied before, so other people's tags stay.
+func DiffTags(wanted, actual Tags, applied []string) TagChange {
+	change := TagChange{Set: Tags{}}
+	for key, value := range wanted {
+		if old, ok := actual[key]; !ok || old != value {
+			change.Set[key] = value
+		}
+	}
+	for _, key := range applied {
+		_, keep := wanted[key]
+		if _, present := actual[key]; present && !keep && !strings.HasPrefix(key, "aws:") {
+			change.Remove = append(change.Remove, key)
+		}
+	}
+	return change
+}
+
+// Keys lists the tags that change, in order.
+func (c TagChange) Keys() []string {
+	return slices.Sorted(slices.Values(slices.AppendSeq(slices.Clone(c.Remove), maps.Keys(c.Set))))
+}
+
+// Apply returns the tags after the change.
+func (c TagChange) Apply(actual Tags) Tags {
+	tags := Tags{}
+	maps.Copy(tags, actual)
+	maps.Copy(tags, c.Set)
+	for _, key := range c.Remove {
+		delete(tags, key)
+	}
+	return tags
+}

@@ -1,0 +1,97 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	core "github.com/quintet-operators/quintet/operators/aws/api/core/v1alpha1"
+	"github.com/quintet-operators/quintet/operators/aws/internal/remote"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/own"
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+const (
+	// A new resource normally shows within settleTime. After giveUpTime it must have been deleted.
+	settleTime = 10 * time.Second
+	giveUpTime = 2 * time.Minute
+)
+
+// create makes the missing resource. It returns nil if the pass ends here.
+func (p *pass) create(ctx context.Context, spec Spec) (*Found, error) {
+	switch {
+	case p.memory.answered && driver.Now(ctx).Sub(p.memory.sent) < giveUpTime:
+		return nil, p.notVisibleYet(ctx)
+	case p.ReadOnly:
+		return nil, p.mustExist("is read-only")
+	case p.adopted, p.adoption == adopt:
+		return nil, p.mustExist("adopts it")
+	case len(spec.Unsupported) > 0:
+		return nil, driver.Unsupported(spec.Unsupported...)
+	}
+	values := p.valuesToCreate(spec)
+	p.mark()
+	p.Annotate(createdWithAnnotation, JSON(core.LastApplied{Fields: p.Values.Names(), Tags: slices.Sorted(maps.Keys(spec.Tags))}))
+	found, _, err := own.Ensure(ctx, own.Resource[*Found]{
+		Kind: p.kind, Name: p.name(), Fields: values.Names(), Recorded: p.recorded,
+		ID:     func(found *Found) string { return found.ARN },
+		Find:   func(context.Context) ([]*Found, error) { return nil, nil }, // we have just looked
+		Create: func(ctx context.Context) (*Found, error) { return p.sendCreate(ctx, spec, values) },
+	})
+	if remote.IsDuplicate(err) {
+		// Either someone was faster, or an earlier create of ours has landed.
+		if found, _ := p.resource.Find(ctx); found != nil {
+			return found, nil
+		}
+	}
+	return found, err
+}
+
+func (p *pass) sendCreate(ctx context.Context, spec Spec, values Values) (*Found, error) {
+	tags := p.wantedTags(spec, nil)
+	found, err := p.resource.Create(ctx, values, tags)
+	if remote.Refused(err) {
+		// An earlier create that got no answer may still be the cause, and then its resource is ours.
+		p.status.CreateRefused = p.memory.sent.IsZero()
+		return nil, err
+	}
+	*p.memory = memory{sent: driver.Now(ctx), answered: err == nil}
+	p.status.CreateRefused, p.Claimed = false, true
+	if err != nil {
+		return nil, err
+	}
+	p.Inherited = false
+	p.noteApplied(p.Values.Names(), tags)
+	return found, nil
+}
+
+// valuesToCreate leaves out "false" where it is the default: a plain queue or topic refuses FIFO attributes, even then.
+func (p *pass) valuesToCreate(spec Spec) Values {
+	values := Values{}
+	for _, field := range spec.Fields {
+		value := p.Values[field.Name]
+		if value != "" && !field.moot(p.Values) && (value != "false" || field.Default != "false") {
+			values[field.Name] = value
+		}
+	}
+	return values
+}
+
+func (p *pass) mustExist(why string) error {
+	return driver.Failed(status.DependencyNotReady, fmt.Errorf("%s does not exist, and is not created because the object %s", p.describe(), why))
+}
+
+// notVisibleYet ends a pass that could not read a resource which should be there.
+func (p *pass) notVisibleYet(ctx context.Context) error {
+	if p.memory.sent.IsZero() {
+		return fmt.Errorf("%s vanished while it was being read", p.describe())
+	}
+	if age := driver.Now(ctx).Sub(p.memory.sent); age < settleTime {
+		delay := min(max(age, time.Second), settleTime-age)
+		return driver.RetryAfter(delay, status.Progressing, p.describe()+" was created; waiting for AWS to show it")
+	}
+	return fmt.Errorf("%s was created, but AWS still does not show it", p.describe())
+}

@@ -1,0 +1,154 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	core "github.com/quintet-operators/quintet/operators/aws/api/core/v1alpha1"
+	"github.com/quintet-operators/quintet/operators/aws/internal/desired"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/input"
+	"github.com/quintet-operators/quintet/shared/kube"
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+// readCluster prefers the object's annotation, so that an object restored elsewhere still owns its resource.
+func (p *pass) readCluster(ctx context.Context) error {
+	if p.cluster = p.annotation(clusterAnnotation); p.cluster != "" {
+		return nil
+	}
+	if known := p.clusterID.Load(); known != nil {
+		p.cluster = *known
+		return nil
+	}
+	id, err := kube.ClusterID(ctx, p.Env)
+	if err == nil {
+		p.cluster = id
+		p.clusterID.Store(&id)
+	}
+	return err
+}
+
+func (p *pass) owner() string { return desired.Owner(p.cluster, p.obj.GetNamespace(), p.obj.GetName()) }
+
+// mark sets the annotations that go with the finalizer.
+func (p *pass) mark() {
+	p.Annotate(clusterAnnotation, p.cluster)
+	p.Annotate(claimedRegionAnnotation, p.Region)
+}
+
+func (p *pass) hasOurTag(found *Found) bool { return found.Tags[desired.OwnerTag] == p.owner() }
+
+func (p *pass) isRecorded(found *Found) bool {
+	return p.recorded && !found.Replaced && (p.ID.ARN == "" || p.ID.ARN == found.ARN)
+}
+
+// owns reports whether the resource is the object's already. An owner tag settles it either way.
+func (p *pass) owns(found *Found) bool {
+	if _, tagged := found.Tags[desired.OwnerTag]; tagged {
+		return p.hasOurTag(found)
+	}
+	if p.isRecorded(found) {
+		return true
+	}
+	// What is left is a create or an adoption, ours or ACK's, that died before it was recorded.
+	return p.Claimed && !found.Replaced && (!p.recorded && p.adopted ||
+		found.Tags[desired.NamespaceTag] == p.obj.GetNamespace() ||
+		found.Unmarked && !p.status.CreateRefused)
+}
+
+// adopts reports whether the pass takes over a resource. Only a policy takes one from another owner.
+func (p *pass) adopts(found *Found) bool {
+	_, tagged := found.Tags[desired.OwnerTag]
+	switch {
+	case p.recorded:
+		return false
+	case p.adoption == adopt:
+		return !p.adopted || !p.hasOurTag(found)
+	case p.adoption == adoptOrCreate:
+		return !p.owns(found)
+	}
+	return p.adopted && !tagged
+}
+
+func (p *pass) checkOwnership(ctx context.Context, found *Found, adopting bool) error {
+	if p.ReadOnly || p.hasOurTag(found) {
+		return nil
+	}
+	if !adopting && !p.owns(found) {
+		return p.conflict(found)
+	}
+	if p.Claimed && p.isRecorded(found) {
+		return nil
+	}
+	rival, err := p.rival(ctx, found.ARN)
+	if rival != "" {
+		return driver.Terminal(status.Conflict, fmt.Errorf("%s: %s is managed by the object %s; delete that object with %s: retain first",
+			alreadyExists, p.describe(), rival, deletionPolicyAnnotation))
+	}
+	return err
+}
+
+// ACK's words, which alerts and scripts look for.
+const alreadyExists = "Resource already exists"
+
+func (p *pass) conflict(found *Found) error {
+	whose := "was not created by this object"
+	if owner, tagged := found.Tags[desired.OwnerTag]; tagged {
+		whose = "belongs to " + owner
+	}
+	how := "give the object"
+	if p.recorded {
+		how = "create the object again with"
+	}
+	return driver.Terminal(status.Conflict, fmt.Errorf("%s: %s %s; to manage it, %s the annotation %s: %s",
+		alreadyExists, p.describe(), whose, how, adoptionPolicyAnnotation, adoptOrCreate))
+}
+
+// rival names another object that manages the ARN, if there is one.
+func (p *pass) rival(ctx context.Context, arn string) (name string, err error) {
+	list := p.newList()
+	if err := p.Env.Cache.List(ctx, list, client.MatchingFields{arnIndex: arn}); err != nil {
+		return "", fmt.Errorf("look for other objects that manage %s: %w", arn, err)
+	}
+	err = meta.EachListItem(list, func(item runtime.Object) error {
+		other := item.(Object)
+		readOnly, _ := input.Bool(other.GetAnnotations()[readOnlyAnnotation])
+		key := client.ObjectKeyFromObject(other)
+		if !readOnly && key != client.ObjectKeyFromObject(p.obj) && (name == "" || strings.Compare(key.String(), name) < 0) {
+			name = key.String()
+		}
+		return nil
+	})
+	return name, err
+}
+
+// takesSpec reports whether AWS's values replace the spec. That happens once, so a restore without status keeps later edits.
+func (p *pass) takesSpec(found *Found) bool {
+	return p.adoption == adopt && (!p.adopted || !p.hasOurTag(found) || p.resource.Spec().Name == "")
+}
+
+// takeSpec replaces the spec with what AWS has, and returns that.
+func (p *pass) takeSpec(ctx context.Context, found *Found) (Values, error) {
+	var names []string
+	for _, field := range p.resource.Spec().Fields {
+		names = append(names, field.Name)
+	}
+	actual, err := p.resource.Read(ctx, names)
+	if err != nil {
+		return nil, err
+	}
+	p.resource.Adopt(p.options.Tags.UsersTags(found.Tags))
+	for _, field := range p.resource.Spec().Fields {
+		if value := actual[field.Name]; value != "" && (field.Fixed || !field.moot(actual)) {
+			field.Slot.Set(value)
+		}
+	}
+	p.status.LastApplied, p.Values = &core.LastApplied{}, nil
+	return actual, nil
+}

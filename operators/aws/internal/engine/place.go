@@ -1,0 +1,198 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quintet-operators/quintet/operators/aws/internal/remote"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/input"
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+const roleMapName = "ack-role-account-map"
+
+var (
+	regionName = regexp.MustCompile(`^[a-z0-9-]{1,63}$`)
+	accountID  = regexp.MustCompile(`^\d{12}$`)
+)
+
+// CheckRegion refuses what could not be a region. It becomes part of a host name.
+func CheckRegion(region string) error {
+	if !regionName.MatchString(region) {
+		return fmt.Errorf("%.64q is not a region such as us-west-2", region)
+	}
+	return nil
+}
+
+// CheckEndpoint refuses what is not an HTTPS URL, or with unsafe an HTTP one.
+func CheckEndpoint(endpoint string, unsafe bool) error {
+	switch u, err := url.Parse(endpoint); {
+	case err != nil || u.Host == "" || u.User != nil || u.Scheme != "https" && u.Scheme != "http":
+		return errors.New("must be a URL such as https://aws.example.com, with no user or password")
+	case u.Scheme == "http" && !unsafe:
+		return errors.New("an http:// URL needs the flag --allow-unsafe-aws-endpoint-urls")
+	}
+	return nil
+}
+
+// connect chooses the account, role, region and endpoint, and gets their clients.
+func (p *pass) connect(ctx context.Context) error {
+	var route remote.Route
+	var err error
+	if route.Region, err = p.region(); err != nil {
+		return err
+	}
+	if route.Endpoint, err = p.endpoint(); err != nil {
+		return err
+	}
+	if err := driver.Enter(ctx, fmt.Sprintf("%q %q %q", p.namespaceAnnotation(accountAnnotation), route.Region, route.Endpoint)); err != nil {
+		return err
+	}
+	if route.Role, err = p.role(ctx, route); err != nil {
+		return err
+	}
+	if route.Region, err = p.preferClaimedRegion(ctx, route); err != nil {
+		return err
+	}
+	if p.Clients, err = p.cloud.Connect(ctx, route); err != nil {
+		return err
+	}
+	driver.Describe(ctx, "account", p.Account)
+	driver.Describe(ctx, "role", route.Role)
+	driver.Describe(ctx, "region", p.Region)
+	return nil
+}
+
+func (p *pass) region() (string, error) {
+	source, asked := "annotation "+regionAnnotation, p.annotation(regionAnnotation)
+	if asked == "" {
+		source, asked = "the namespace's annotation "+defaultRegionAnnotation, p.namespaceAnnotation(defaultRegionAnnotation)
+	}
+	if p.recorded && p.ID.Region != "" {
+		if asked != "" && asked != p.ID.Region {
+			p.Advise("%s asks for %.64q, but the resource stays in %s", source, asked, p.ID.Region)
+		}
+		source, asked = "status.ackResourceMetadata.region", p.ID.Region
+	} else if claimed := p.annotation(claimedRegionAnnotation); p.Deleting && claimed != "" {
+		source, asked = "annotation "+claimedRegionAnnotation, claimed
+	}
+	region := cmp.Or(asked, p.options.Region)
+	if region == "" {
+		return "", driver.Terminal(status.InvalidSpec, errors.New("no region is set: give the object the annotation "+regionAnnotation+
+			", its namespace "+defaultRegionAnnotation+", or the chart the value aws.region"))
+	}
+	if err := CheckRegion(region); err != nil {
+		return "", driver.Invalid(source, "%w", err)
+	}
+	return region, nil
+}
+
+// preferClaimedRegion covers a create that was never recorded, followed by a change of region.
+func (p *pass) preferClaimedRegion(ctx context.Context, route remote.Route) (string, error) {
+	asked, claimed := route.Region, p.annotation(claimedRegionAnnotation)
+	if p.recorded || !p.Claimed || claimed == asked || CheckRegion(claimed) != nil {
+		return asked, nil
+	}
+	route.Region = claimed
+	var err error
+	if p.Clients, err = p.cloud.Connect(ctx, route); err != nil {
+		return "", err
+	}
+	found, err := p.resource.Find(ctx)
+	if err != nil && !isTerminal(ctx, err) {
+		return "", fmt.Errorf("look for an unrecorded %s in %s, which the annotation %s names: %w", p.kind, claimed, claimedRegionAnnotation, err)
+	}
+	if found == nil || !p.owns(found) {
+		return asked, nil
+	}
+	driver.Again(ctx, 0) // with the region recorded, the next pass advises of it
+	return claimed, nil
+}
+
+func (p *pass) endpoint() (string, error) {
+	endpoint := input.URL(p.namespaceAnnotation(endpointAnnotation))
+	if endpoint == "" {
+		return p.options.Endpoint, nil
+	}
+	if err := CheckEndpoint(endpoint, p.options.AllowUnsafeEndpoints); err != nil {
+		return "", driver.Invalid("the namespace's annotation "+endpointAnnotation, "%w", err)
+	}
+	return endpoint, nil
+}
+
+// role returns the role to assume, or "" for the operator's own credentials. Those are
+// never a fallback: they are used only where their account is the right one.
+func (p *pass) role(ctx context.Context, route remote.Route) (string, error) {
+	key, pinned := p.namespaceAnnotation(accountAnnotation), ""
+	if p.recorded {
+		pinned = p.ID.Account
+	}
+	if key == "" && pinned == "" {
+		return "", nil
+	}
+	if key != "" {
+		role, account, err := p.mappedRole(ctx, key)
+		if account == "" && accountID.MatchString(key) {
+			account = key
+		}
+		if pinned == "" || account == "" || account == pinned {
+			return role, err
+		}
+		p.Advise("the namespace's annotation %s asks for the account %s, but the resource stays in %s", accountAnnotation, account, pinned)
+	}
+	return p.roleOfPinnedAccount(ctx, route, pinned, key != "")
+}
+
+func (p *pass) roleOfPinnedAccount(ctx context.Context, route remote.Route, pinned string, preferMap bool) (string, error) {
+	own, err := p.cloud.Connect(ctx, route)
+	if err != nil {
+		return "", err
+	}
+	if own.Account == pinned && !preferMap {
+		return "", nil
+	}
+	role, account, err := p.mappedRole(ctx, pinned)
+	switch {
+	case errors.Is(err, errNoRole) && own.Account == pinned:
+		return "", nil
+	case err == nil && account != pinned:
+		return "", driver.Failed(status.CredentialsError, fmt.Errorf("the resource is in the account %s, but ConfigMap %s gives that a role in %s", pinned, p.roleMap(), account))
+	case !preferMap:
+		p.Advise("the namespace has no annotation %s, but the resource stays in the account %s", accountAnnotation, pinned)
+	}
+	return role, err
+}
+
+var errNoRole = errors.New("has no role")
+
+func (e *Engine) roleMap() client.ObjectKey {
+	return client.ObjectKey{Namespace: e.options.SystemNamespace, Name: roleMapName}
+}
+
+// mappedRole looks up an account or alias in the role map, live.
+func (p *pass) mappedRole(ctx context.Context, key string) (role, account string, err error) {
+	name := p.roleMap()
+	if err := p.Env.Reach("ACK_SYSTEM_NAMESPACE", "", name.Namespace); err != nil {
+		return "", "", err
+	}
+	var roles corev1.ConfigMap
+	if err := p.Env.Client.Get(ctx, name, &roles); client.IgnoreNotFound(err) != nil {
+		return "", "", fmt.Errorf("read ConfigMap %s: %w", name, err)
+	}
+	if role = input.Text(roles.Data[key]); role == "" {
+		return "", "", driver.Failed(status.CredentialsError, fmt.Errorf("ConfigMap %s %w under the key %.64q; add that role's ARN", name, errNoRole, key))
+	}
+	identity, err := remote.RoleIdentity(role)
+	if err != nil {
+		return "", "", driver.Failed(status.CredentialsError, fmt.Errorf("ConfigMap %s, key %.64q: %w", name, key, err))
+	}
+	return role, identity.Account, nil
+}

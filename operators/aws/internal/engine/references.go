@@ -1,0 +1,175 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	core "github.com/quintet-operators/quintet/operators/aws/api/core/v1alpha1"
+	"github.com/quintet-operators/quintet/operators/aws/internal/desired"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+const arnPath = "status.ackResourceMetadata.arn"
+
+// Ref takes a field's value from another object.
+type Ref struct {
+	field               string
+	to                  *core.Reference
+	service, kind, path string
+}
+
+// KeyRef refers to the ID of a kms Key.
+func KeyRef(field string, to *core.Reference) Ref {
+	return Ref{field, to, "kms", "Key", "status.keyID"}
+}
+
+// RoleRef refers to the ARN of an iam Role.
+func RoleRef(field string, to *core.Reference) Ref { return Ref{field, to, "iam", "Role", arnPath} }
+
+// PolicyRef refers to the document of an iam Policy.
+func PolicyRef(to *core.Reference) Ref {
+	return Ref{"policyRef", to, "iam", "Policy", "spec.policyDocument"}
+}
+
+// TopicRef refers to the ARN of a Topic.
+func TopicRef(to *core.Reference) Ref { return Ref{"topicRef", to, "sns", "Topic", arnPath} }
+
+func (r Ref) isSet() bool { return r.to != nil && r.to.From != nil }
+
+// Wait ends a pass that depends on something else. A watch may end the wait sooner.
+func Wait(reason, format string, args ...any) error {
+	return driver.RetryAfter(30*time.Second, reason, fmt.Sprintf(format, args...))
+}
+
+var errTargetTerminal = errors.New("is terminal")
+
+// resolve checks the spec and turns it into the session's values.
+func (p *pass) resolve(ctx context.Context, spec Spec) error {
+	if spec.Invalid != nil {
+		return spec.Invalid
+	}
+	if err := desired.CheckTags(spec.Tags); err != nil {
+		return driver.Invalid("tags", "%w", err)
+	}
+	if err := p.takePlainValues(spec); err != nil {
+		return err
+	}
+	hasReferences := false
+	for _, field := range spec.Fields {
+		if !field.Ref.isSet() {
+			continue
+		}
+		hasReferences = true
+		if err := p.takeReferredValue(ctx, field); err != nil {
+			return p.reportUnresolved(ctx, err)
+		}
+	}
+	setOrRemove(p.obj, core.ConditionReferencesResolved, hasReferences, "Resolved", "")
+	return nil
+}
+
+// takePlainValues takes every value that is valid, and reports the first that is not.
+func (p *pass) takePlainValues(spec Spec) (invalid error) {
+	p.Values = Values{}
+	for _, field := range spec.Fields {
+		text, set := field.Slot.Get()
+		if !set {
+			continue
+		}
+		value, err := field.Format.Parse(text)
+		if value != "" && field.Ref.isSet() {
+			err = fmt.Errorf("cannot be set together with spec.%s", field.Ref.field)
+		}
+		if err == nil {
+			p.Values[field.Name] = value
+		} else if invalid == nil {
+			invalid = driver.Invalid("spec."+field.Name, "%w", err)
+		}
+	}
+	return invalid
+}
+
+func (p *pass) takeReferredValue(ctx context.Context, field Field) error {
+	ref, path := field.Ref, "spec."+field.Ref.field
+	if ref.to.From.Name == "" {
+		return driver.Invalid(path+".from.name", "is required")
+	}
+	namespace, err := p.Reach(path, ref.to.From.Namespace)
+	if err != nil {
+		return err
+	}
+	key := client.ObjectKey{Namespace: namespace, Name: ref.to.From.Name}
+	target, err := ReadSynced(ctx, p.Env, schema.GroupKind{Group: ref.service + ".services.k8s.aws", Kind: ref.kind}, key)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	text, _, _ := unstructured.NestedString(target.Object, strings.Split(ref.path, ".")...)
+	if text == "" {
+		return Wait(status.DependencyNotReady, "%s: %s %s has no %s yet", path, ref.kind, key, ref.path)
+	}
+	if p.Values[field.Name], err = field.Format.Parse(text); err != nil {
+		return Wait(status.DependencyNotReady, "%s: %s of %s %s %v", path, ref.path, ref.kind, key, err)
+	}
+	return nil
+}
+
+func (p *pass) reportUnresolved(ctx context.Context, err error) error {
+	outcome, state := driver.Classify(ctx, err), metav1.ConditionUnknown
+	if outcome.State == driver.StateStalled || errors.Is(err, errTargetTerminal) {
+		state = metav1.ConditionFalse
+	}
+	driver.SetCondition(p.obj, core.ConditionReferencesResolved, state, outcome.Reason, outcome.Message)
+	return err
+}
+
+// ReadSynced reads an object of any of ACK's kinds, and waits unless it is synced.
+func ReadSynced(ctx context.Context, env driver.Env, kind schema.GroupKind, key client.ObjectKey) (*unstructured.Unstructured, error) {
+	if err := CheckObjectKey(key); err != nil {
+		return nil, err
+	}
+	target := &unstructured.Unstructured{}
+	target.SetGroupVersionKind(kind.WithVersion("v1alpha1"))
+	switch err := env.Client.Get(ctx, key, target); {
+	case meta.IsNoMatchError(err):
+		return nil, Wait(status.DependencyNotReady, "%s %s does not exist, nor does the CRD of %s", kind.Kind, key, kind)
+	case apierrors.IsNotFound(err):
+		return nil, Wait(status.DependencyNotReady, "%s %s does not exist", kind.Kind, key)
+	case err != nil:
+		return nil, fmt.Errorf("read %s %s: %w", kind.Kind, key, err)
+	case holds(target, core.ConditionTerminal):
+		return nil, fmt.Errorf("%w %w", Wait(status.DependencyNotReady, "%s %s", kind.Kind, key), errTargetTerminal)
+	case !holds(target, core.ConditionResourceSynced):
+		return nil, Wait(status.DependencyNotReady, "%s %s is not synced yet", kind.Kind, key)
+	}
+	return target, nil
+}
+
+// CheckObjectKey refuses a reference that no object could ever satisfy.
+func CheckObjectKey(key client.ObjectKey) error {
+	if len(validation.IsDNS1123Subdomain(key.Name))+len(validation.IsDNS1123Label(key.Namespace)) > 0 {
+		return driver.Terminal(status.InvalidSpec, fmt.Errorf("%.320q is not a valid namespace and name", key))
+	}
+	return nil
+}
+
+func holds(obj *unstructured.Unstructured, conditionType string) bool {
+	conditions, _, _ := unstructured.NestedSlice(obj.Object, "status", "conditions")
+	for _, item := range conditions {
+		if condition, _ := item.(map[string]any); condition["type"] == conditionType {
+			return condition["status"] == string(metav1.ConditionTrue)
+		}
+	}
+	return false
+}

@@ -1,0 +1,142 @@
+// Package engine reconciles any AWS resource. It decides where and as whom to act, what is
+// ours, what differs and what to report. A kind adds a Resource, which only describes its
+// spec and makes the calls.
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	core "github.com/quintet-operators/quintet/operators/aws/api/core/v1alpha1"
+	"github.com/quintet-operators/quintet/operators/aws/internal/desired"
+	"github.com/quintet-operators/quintet/operators/aws/internal/remote"
+	"github.com/quintet-operators/quintet/shared/driver"
+)
+
+// Object is the Kubernetes side of a resource.
+type Object interface {
+	driver.Object
+	ResourceStatus() *core.ResourceStatus
+}
+
+// Kind is what a kind gives the engine.
+type Kind[T Object] struct {
+	// Bind returns the object's Resource for one pass.
+	Bind func(T, *Session) Resource
+	// Needs lists the ARNs in the spec that AWS wants to exist first. When an object of one of
+	// the kinds in Providers syncs with such an ARN, the pass need not wait for its back-off.
+	Needs     func(T) []string
+	Providers []Object
+	// Watches lists what else starts a pass.
+	Watches []driver.Watch
+}
+
+// Resource is one resource during one pass. The engine calls Find or Create first, so
+// the other methods may use what those learned. Each fills in the status that it knows.
+type Resource interface {
+	// Spec describes the object's spec as it is now. It does no I/O.
+	Spec() Spec
+	// Identify reads the annotation adoption-fields.
+	Identify(fields map[string]string) (Identity, error)
+	// Adopt replaces the spec with one that has only the name and these tags. The engine adds the fields.
+	Adopt(tags desired.Tags)
+
+	// Find returns nil if the resource does not exist. It must not touch the status: what it finds may be someone else's.
+	Find(ctx context.Context) (*Found, error)
+	// Create sends the tags in the same call. It may leave values for Update.
+	Create(ctx context.Context, values Values, tags desired.Tags) (*Found, error)
+	// Read returns at least the named fields, or ErrMissing. A field that it leaves out has its default.
+	Read(ctx context.Context, fields []string) (Values, error)
+	// Update gets one field at a time, unless the Spec says Batch.
+	Update(ctx context.Context, changes Values) error
+	Tag(ctx context.Context, change desired.TagChange) error
+	// Delete takes "not found" as success.
+	Delete(ctx context.Context) error
+}
+
+// Steps that only some resources have.
+type (
+	// preparer checks and reads what the fields cannot express. It is skipped on deletion.
+	preparer interface{ Prepare(context.Context) error }
+	// restorer brings back a resource that was Found in the bin.
+	restorer interface{ Restore(context.Context) error }
+	// finisher runs last, for read-only objects too. It declares its own changes with plan.Do.
+	finisher interface{ Finish(context.Context) error }
+)
+
+// Spec is a spec in the engine's terms.
+type Spec struct {
+	Name   string
+	Fields []Field
+	Tags   desired.Tags
+	// Invalid is what is wrong beyond the formats of the fields.
+	Invalid error
+	// Unsupported names the fields that are set and have no effect.
+	Unsupported []string
+	// Recorded is what the kind's own status fields say, for when the ARN is missing.
+	Recorded Identity
+	// Batch says that one call updates any number of fields.
+	Batch bool
+	// Untaggable says that the resource has no tags.
+	Untaggable bool
+}
+
+// Found is a resource that exists, and the evidence of whose it is.
+type Found struct {
+	ARN  string
+	Tags desired.Tags
+	// Replaced says that it has the recorded ARN but is a later resource of that name.
+	Replaced bool
+	// Unmarked says that a create of ours could have left it like this, with no tags.
+	Unmarked bool
+	// InBin says that it is deleted but can be restored.
+	InBin bool
+}
+
+// Session is what a Resource knows of its pass.
+type Session struct {
+	Env driver.Env
+	// Clients is nil until the first call that takes a context.
+	*remote.Clients
+	// ID says which resource the pass is about.
+	ID Identity
+	// Values are the fields that the spec sets, with references resolved. On deletion only the plain ones are there.
+	Values Values
+
+	ReadOnly, Deleting bool
+	// Claimed says that the object had its finalizer when the pass began.
+	Claimed bool
+	// Inherited says that the pass takes a resource as it is: from ACK, or by the policy adopt.
+	Inherited bool
+
+	obj        Object
+	advisories []string
+}
+
+// Advise reports, in ACK.Advisory, something that does not keep the object from being Ready.
+func (s *Session) Advise(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(s.advisories, text) {
+		s.advisories = append(s.advisories, text)
+	}
+}
+
+// Record puts the resource's ARN in the status, which pins its account and region.
+func (s *Session) Record(arn string) {
+	s.obj.ResourceStatus().ACKResourceMetadata = &core.ResourceMetadata{
+		ARN: arn, OwnerAccountID: s.Account, Region: s.Region, Partition: s.Partition,
+	}
+}
+
+// Reach returns the namespace that a field refers to, if the object may use it.
+func (s *Session) Reach(field, namespace string) (string, error) {
+	own := s.obj.GetNamespace()
+	if namespace == "" || namespace == own {
+		return own, nil
+	}
+	if err := s.Env.Reach(field, own, namespace); err != nil {
+		return "", err
+	}
+	s.Advise("%s refers to another namespace, %s", field, namespace)
+	return namespace, nil
+}

@@ -1,0 +1,265 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	core "github.com/quintet-operators/quintet/operators/aws/api/core/v1alpha1"
+	"github.com/quintet-operators/quintet/operators/aws/internal/desired"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/plan"
+)
+
+// The longest that AWS takes to show a change: that of a queue's retention period.
+const maxTrust = 15 * time.Minute
+
+// write is an update that AWS has accepted and may not show yet.
+type write struct {
+	value string
+	// replaced are the values that a stale read could return.
+	replaced []string
+	until    time.Time
+}
+
+// converge sends what differs, then copies AWS's defaults into the spec.
+func (p *pass) converge(ctx context.Context, spec Spec, found *Found, actual Values, adopting bool) error {
+	if p.Values == nil { // the spec was adopted, or not looked at yet
+		if err := p.resolve(ctx, spec); err != nil {
+			return err
+		}
+	}
+	actual = p.withRecentWrites(ctx, spec, actual)
+	changes := p.differences(spec, actual)
+	if p.ReadOnly {
+		p.adviseOfDifferences(spec, found, changes)
+		return nil
+	}
+	for _, field := range spec.Fields {
+		if _, differs := changes[field.Name]; differs && field.Fixed {
+			return driver.Invalid("spec."+field.Name, "cannot change once the resource exists; restore it, or replace the object")
+		}
+	}
+
+	// The record grows before the calls and shrinks after them, so that a failure forgets nothing.
+	before, tags := p.applied(), p.wantedTags(spec, found.Tags)
+	p.noteApplied(p.Values.Names(), tags)
+	failures := []error{p.updateTags(ctx, desired.DiffTags(tags, found.Tags, before.Tags), before, adopting)}
+	failures = append(failures, p.updateFields(ctx, spec, changes, actual, before)...)
+	if err := join(ctx, failures); err != nil {
+		return err
+	}
+	fields := p.lateInitialize(spec, actual.with(changes))
+	p.status.LastApplied = &core.LastApplied{}
+	p.noteApplied(append(fields, p.dormant(spec, actual.with(changes), before)...), tags)
+	return nil
+}
+
+// applied returns the record of what was applied. After a create that died before the
+// status was stored, that is the annotation that went with the finalizer.
+func (p *pass) applied() (record core.LastApplied) {
+	if p.status.LastApplied != nil {
+		return *p.status.LastApplied
+	}
+	_ = json.Unmarshal([]byte(p.annotation(createdWithAnnotation)), &record) // without it, the spec is the record
+	return record
+}
+
+// noteApplied adds to the record of what was applied.
+func (p *pass) noteApplied(fields []string, tags desired.Tags) {
+	union := func(a, b []string) []string { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
+	before := p.applied()
+	p.status.LastApplied = &core.LastApplied{
+		Fields: union(before.Fields, fields),
+		Tags:   union(before.Tags, slices.Collect(maps.Keys(tags))),
+	}
+}
+
+// dormant lists the moot fields that must return to their default once they count again.
+func (p *pass) dormant(spec Spec, actual Values, before core.LastApplied) (names []string) {
+	for _, field := range spec.Fields {
+		if field.moot(actual) && (field.LateInit || slices.Contains(before.Fields, field.Name)) {
+			names = append(names, field.Name)
+		}
+	}
+	return names
+}
+
+// manages reports whether the field is set, or was and has to be reset. Others are left alone.
+func (p *pass) manages(field Field) bool {
+	_, set := p.Values[field.Name]
+	return set || slices.Contains(p.applied().Fields, field.Name)
+}
+
+func (p *pass) fieldsToRead(spec Spec) (names []string) {
+	for _, field := range spec.Fields {
+		if p.Values == nil || p.manages(field) || field.LateInit && p.options.LateInitialize && !p.ReadOnly {
+			names = append(names, field.Name)
+		}
+	}
+	return names
+}
+
+func (p *pass) differences(spec Spec, actual Values) Values {
+	wanted := Values{}
+	for _, field := range spec.Fields {
+		if p.manages(field) {
+			wanted[field.Name] = cmp.Or(p.Values[field.Name], field.Default)
+		}
+	}
+	changes, after := Values{}, actual.with(wanted)
+	for _, field := range spec.Fields {
+		if value, ok := wanted[field.Name]; ok && !field.moot(after) && !field.Format.Same(value, field.in(actual)) {
+			changes[field.Name] = value
+		}
+	}
+	return changes
+}
+
+// withRecentWrites replaces stale values with what was written over them, until the next resync.
+func (p *pass) withRecentWrites(ctx context.Context, spec Spec, actual Values) Values {
+	trusted := Values{}
+	for _, field := range spec.Fields {
+		recent := p.memory.written[field.Name]
+		if driver.Now(ctx).Before(recent.until) && !driver.Requested(ctx) && slices.Contains(recent.replaced, field.in(actual)) {
+			trusted[field.Name] = recent.value
+		} else {
+			delete(p.memory.written, field.Name)
+		}
+	}
+	return actual.with(trusted)
+}
+
+// updateFields goes on after a failure. Some values are valid only once a later field has
+// changed, so what failed gets a second try if anything after it succeeded.
+func (p *pass) updateFields(ctx context.Context, spec Spec, changes, actual Values, before core.LastApplied) (failures []error) {
+	changed := slices.DeleteFunc(slices.Clone(spec.Fields), func(field Field) bool {
+		_, differs := changes[field.Name]
+		return !differs
+	})
+	size := 1
+	if spec.Batch {
+		size = max(len(changed), 1)
+	}
+	var failed [][]Field
+	overtaken := 0
+	for batch := range slices.Chunk(changed, size) {
+		if err := p.update(ctx, batch, changes, actual, before); err != nil {
+			failed, failures = append(failed, batch), append(failures, err)
+		} else {
+			overtaken = len(failed)
+		}
+	}
+	for i, batch := range failed[:overtaken] {
+		failures[i] = p.update(ctx, batch, changes, actual, before)
+	}
+	return failures
+}
+
+func (p *pass) update(ctx context.Context, batch []Field, changes, actual Values, before core.LastApplied) error {
+	values, drift := Values{}, driver.Settled(ctx) && p.memory.sent.IsZero()
+	for _, field := range batch {
+		values[field.Name] = changes[field.Name]
+		drift = drift && !field.Ref.isSet() && slices.Contains(before.Fields, field.Name)
+	}
+	change := p.change(plan.Update, values.Names()...)
+	change.Drift = drift
+	return plan.Do(ctx, change, func(ctx context.Context) error {
+		if err := p.resource.Update(ctx, values); err != nil {
+			return fmt.Errorf("set spec.%s: %w", strings.Join(values.Names(), ", spec."), err)
+		}
+		for _, field := range batch {
+			// Drift that returns must be repaired again, not taken for a stale read.
+			if !drift {
+				p.rememberWrite(ctx, field.Name, field.in(actual), values[field.Name])
+			}
+		}
+		return nil
+	})
+}
+
+func (p *pass) rememberWrite(ctx context.Context, field, old, value string) {
+	if p.memory.written == nil {
+		p.memory.written = map[string]write{}
+	}
+	p.memory.written[field] = write{
+		value:    value,
+		replaced: append(p.memory.written[field].replaced, old),
+		until:    driver.Now(ctx).Add(min(p.resync, maxTrust)),
+	}
+}
+
+func (p *pass) wantedTags(spec Spec, actual desired.Tags) desired.Tags {
+	if spec.Untaggable {
+		return nil
+	}
+	return p.options.Tags.For(desired.Subject{
+		Service: p.service, Version: p.Env.Version, Kind: p.kind, Namespace: p.obj.GetNamespace(), Name: p.obj.GetName(),
+		Labels: p.obj.GetLabels(), Owner: p.owner(), Tags: spec.Tags,
+	}, actual)
+}
+
+func (p *pass) updateTags(ctx context.Context, tags desired.TagChange, before core.LastApplied, adopting bool) error {
+	keys := tags.Keys()
+	change := p.change(plan.Update, "tags")
+	change.Drift = driver.Settled(ctx) && !slices.ContainsFunc(keys, func(key string) bool { return !slices.Contains(before.Tags, key) })
+	if adopting {
+		change = p.change(plan.Adopt)
+	} else if len(keys) == 0 {
+		return nil
+	}
+	return plan.Do(ctx, change, func(ctx context.Context) error {
+		if len(keys) == 0 {
+			return nil
+		}
+		if err := p.resource.Tag(ctx, tags); err != nil {
+			return fmt.Errorf("set tags: %w", err)
+		}
+		return nil
+	})
+}
+
+// lateInitialize fills unset fields with AWS's values. It returns the fields that are then set.
+func (p *pass) lateInitialize(spec Spec, actual Values) []string {
+	names, applies := p.Values.Names(), false
+	for _, field := range spec.Fields {
+		if !field.LateInit || !p.options.LateInitialize {
+			continue
+		}
+		applies = true
+		if _, set := p.Values[field.Name]; !set && actual[field.Name] != "" && !field.moot(actual) {
+			field.Slot.Set(actual[field.Name])
+			names = append(names, field.Name)
+		}
+	}
+	setOrRemove(p.obj, core.ConditionLateInitialized, applies, "LateInitialized", "")
+	return names
+}
+
+func (p *pass) adviseOfDifferences(spec Spec, found *Found, changes Values) {
+	names := changes.Names()
+	if len(desired.DiffTags(spec.Tags, found.Tags, nil).Set) > 0 {
+		names = append(names, "tags")
+	}
+	if len(names) > 0 {
+		p.Advise("the resource is read-only, and differs from the spec in %s", strings.Join(names, ", "))
+	}
+}
+
+// join makes one error of several. It is recoverable if any of them is, so that that one is tried again.
+func join(ctx context.Context, failures []error) error {
+	failures = slices.DeleteFunc(failures, func(err error) bool { return err == nil })
+	if i := slices.IndexFunc(failures, func(err error) bool { return !isTerminal(ctx, err) }); i > 0 {
+		failures[0], failures[i] = failures[i], failures[0]
+	}
+	if len(failures) < 2 {
+		return errors.Join(failures...)
+	}
+	return fmt.Errorf("%w; %s", failures[0], errors.Join(failures[1:]...).Error())
+}

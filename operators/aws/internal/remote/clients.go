@@ -1,0 +1,159 @@
+package remote
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
+	"github.com/aws/aws-sdk-go-v2/service/sns"
+	"github.com/aws/aws-sdk-go-v2/service/sqs"
+	"github.com/aws/smithy-go/middleware"
+	"golang.org/x/time/rate"
+
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/outside"
+)
+
+// Clients call the services of one account and region. Each is built on first use.
+type Clients struct {
+	Identity
+	Region string
+
+	SQS            func() *sqs.Client
+	SNS            func() *sns.Client
+	S3             func() *s3.Client
+	SecretsManager func() *secretsmanager.Client
+
+	credentials aws.CredentialsProvider
+}
+
+// ARN returns that of a resource in this account and region.
+func (c *Clients) ARN(service, resource string) string {
+	return strings.Join([]string{"arn", c.Partition, service, c.Region, c.Account, resource}, ":")
+}
+
+func (c *Cloud) newClients(base *base, route Route, identity Identity, credentials aws.CredentialsProvider) *Clients {
+	config := func(service string) aws.Config { return base.configFor(service, route.Region, credentials) }
+	return &Clients{
+		Identity: identity, Region: route.Region, credentials: credentials,
+		SQS: sync.OnceValue(func() *sqs.Client {
+			return sqs.NewFromConfig(config("sqs"), func(o *sqs.Options) { override(&o.BaseEndpoint, route.Endpoint) })
+		}),
+		SNS: sync.OnceValue(func() *sns.Client {
+			return sns.NewFromConfig(config("sns"), func(o *sns.Options) {
+				override(&o.BaseEndpoint, route.Endpoint)
+				o.APIOptions = append(o.APIOptions, c.paceSNS(identity, route.Region))
+			})
+		}),
+		S3: sync.OnceValue(func() *s3.Client {
+			return s3.NewFromConfig(config("s3"), func(o *s3.Options) {
+				override(&o.BaseEndpoint, route.Endpoint)
+				o.UsePathStyle = c.options.PathStyle
+			})
+		}),
+		SecretsManager: sync.OnceValue(func() *secretsmanager.Client {
+			return secretsmanager.NewFromConfig(config("secretsmanager"), func(o *secretsmanager.Options) {
+				override(&o.BaseEndpoint, route.Endpoint)
+			})
+		}),
+	}
+}
+
+func override(endpoint **string, with string) {
+	if with != "" {
+		*endpoint = &with
+	}
+}
+
+// base is the SDK's configuration and the connections that all routes share.
+type base struct {
+	env       driver.Env
+	config    aws.Config
+	transport http.RoundTripper
+}
+
+func newBase(env driver.Env, config aws.Config) *base {
+	b := &base{env: env, config: config}
+	if client, ok := config.HTTPClient.(*awshttp.BuildableClient); ok {
+		b.transport = client.GetTransport() // it trusts AWS_CA_BUNDLE
+	}
+	return b
+}
+
+func (b *base) configFor(service, region string, credentials aws.CredentialsProvider) aws.Config {
+	config := b.config.Copy()
+	config.Region, config.Credentials, config.Retryer = region, credentials, quickRetryer
+	config.APIOptions = append(slices.Clone(config.APIOptions), retryOnlyReads, simplifyErrors(service))
+	config.HTTPClient = outside.Client(b.env, outside.Service{
+		Name: service, Timeout: callTimeout, Base: b.transport,
+		Operation: func(req *http.Request) string { return middleware.GetOperationName(req.Context()) },
+		IsRead:    func(req *http.Request) bool { return isRead(middleware.GetOperationName(req.Context())) },
+	})
+	return config
+}
+
+// isRead goes by the operation's name, since most services read by POST.
+func isRead(operation string) bool {
+	return operation == "AssumeRole" ||
+		slices.ContainsFunc([]string{"Get", "List", "Describe"}, func(verb string) bool { return strings.HasPrefix(operation, verb) })
+}
+
+// quickRetryer rides out one dropped connection. Longer trouble is for the driver's back-off, which holds no worker.
+func quickRetryer() aws.Retryer {
+	return retry.NewStandard(func(o *retry.StandardOptions) {
+		o.MaxAttempts, o.RateLimiter = 2, ratelimit.None
+		o.Backoff = retry.BackoffDelayerFunc(func(int, error) (time.Duration, error) { return 20 * time.Millisecond, nil })
+		o.Retryables = append([]retry.IsErrorRetryable{retry.IsErrorRetryableFunc(notIfOverloaded)}, o.Retryables...)
+	})
+}
+
+func notIfOverloaded(err error) aws.Ternary {
+	if retry.IsErrorThrottles(retry.DefaultThrottles).IsErrorThrottle(err).Bool() ||
+		retry.IsErrorTimeouts(retry.DefaultTimeouts).IsErrorTimeout(err).Bool() {
+		return aws.FalseTernary
+	}
+	return aws.UnknownTernary
+}
+
+// retryOnlyReads leaves a failed mutation to the next pass, which first looks at what it did.
+func retryOnlyReads(stack *middleware.Stack) error {
+	if isRead(stack.ID()) {
+		return nil
+	}
+	_, err := stack.Finalize.Remove((&retry.Attempt{}).ID())
+	return err
+}
+
+// snsQuotas are the calls a second that SNS allows an account in a region.
+var snsQuotas = map[string]int{"ListTagsForResource": 10, "TagResource": 10, "UntagResource": 10, "ListSubscriptionsByTopic": 30}
+
+// paceSNS keeps within those quotas, which a restart with many topics would exceed at once.
+func (c *Cloud) paceSNS(identity Identity, region string) func(*middleware.Stack) error {
+	return func(stack *middleware.Stack) error {
+		quota, limited := snsQuotas[stack.ID()]
+		if !limited {
+			return nil
+		}
+		limiter, _ := cached(c, fmt.Sprintf("quota %s %s %s", identity.Account, region, stack.ID()), func() (*rate.Limiter, error) {
+			return rate.NewLimiter(rate.Limit(quota)*0.9, quota/2), nil
+		})
+		pace := func(ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler) (middleware.InitializeOutput, middleware.Metadata, error) {
+			now := c.env.Clock.Now()
+			if delay := limiter.ReserveN(now, 1).DelayFrom(now); delay > 0 {
+				c.env.Clock.Sleep(delay) // short: only the workers of one kind queue here
+			}
+			return next.HandleInitialize(ctx, in)
+		}
+		return stack.Initialize.Add(middleware.InitializeMiddlewareFunc("Pace", pace), middleware.After)
+	}
+}
