@@ -3,12 +3,13 @@ package parts
 
 import (
 	"github.com/quintet-operators/quintet/e2e/internal/rig"
+	"github.com/quintet-operators/quintet/e2e/internal/rig/aws"
 )
 
 // All returns a new part for each operator.
 func All() []rig.Part {
 	return []rig.Part{
-		// aws
+		aws.New(),
 
 		// unleash
 
