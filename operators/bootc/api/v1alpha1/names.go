@@ -14,6 +14,10 @@ const (
 	RetryAnnotation = "quintet.dev/retry"
 )
 
+// PullSecretsName is the Secret in the operator's namespace from which agents read pull secrets.
+// Each key is the hex of a BootcNode's pullSecretHash.
+const PullSecretsName = "bootc-operator-pull-secrets"
+
 // Condition types, beside those that all Quintet kinds have.
 const (
 	// ConditionUpToDate is on a pool: all members run the target image and are in service.

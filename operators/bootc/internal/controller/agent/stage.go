@@ -1,0 +1,185 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quintet-operators/quintet/operators/bootc/api/v1alpha1"
+	"github.com/quintet-operators/quintet/operators/bootc/internal/desired"
+	"github.com/quintet-operators/quintet/operators/bootc/internal/remote"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/input"
+	"github.com/quintet-operators/quintet/shared/kube"
+	"github.com/quintet-operators/quintet/shared/plan"
+	"github.com/quintet-operators/quintet/shared/redact"
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+var errOvertaken = errors.New("the BootcNode changed during the download")
+
+// stage takes two passes: one to say that it begins, and one that lasts as long as the download.
+func (a *agent) stage(ctx context.Context, node *v1alpha1.BootcNode, image string) error {
+	begun := driver.RetryAfter(0, v1alpha1.ReasonStaging, "the host is downloading the image")
+	idle := meta.FindStatusCondition(node.Status.Conditions, v1alpha1.ConditionIdle)
+	announced := idle != nil && idle.Reason == v1alpha1.ReasonStaging && idle.ObservedGeneration == node.Generation
+	setActivity(node, v1alpha1.ReasonStaging)
+	retry := &driver.Memory[memory](ctx).retry
+	if err := retry.pending(ctx, node); err != nil {
+		return err
+	}
+	if !announced && !plan.Planning(ctx) {
+		return begun
+	}
+
+	// The download may take long or fail, and until it ends any reboot would boot what is staged now.
+	err := a.lockStaged(ctx, node)
+	if err == nil {
+		err = a.withLogins(ctx, node, plan.Change{Verb: "stage", Kind: "Image", Name: image}, func(ctx context.Context) error {
+			return a.download(ctx, node, image)
+		})
+	}
+	switch {
+	case errors.Is(err, errOvertaken):
+		return begun
+	case err != nil:
+		return retry.note(ctx, node, err)
+	case plan.Planning(ctx):
+		return nil
+	case node.Spec.DesiredImageState == v1alpha1.Booted:
+		return a.apply(ctx, node)
+	}
+	return a.hold(ctx, node)
+}
+
+func (a *agent) download(ctx context.Context, node *v1alpha1.BootcNode, image string) error {
+	watched, stop := a.untilOvertaken(ctx, node)
+	err := a.host.Switch(watched, image)
+	overtaken := errors.Is(context.Cause(watched), errOvertaken)
+	stop()
+	if overtaken {
+		return errors.Join(errOvertaken, a.host.StopUpdates(ctx))
+	}
+	if err != nil {
+		return err
+	}
+	if _, err := a.observe(ctx, node); err != nil {
+		return err
+	}
+	if !desired.MatchesStaged(node.Spec, node.Status.Staged) {
+		return fmt.Errorf("bootc switch ended and the image is not staged: %s", a.host.Journal(ctx))
+	}
+	if node.Status.Staged.DownloadOnly {
+		return nil
+	}
+	return a.lock(ctx, node)
+}
+
+// untilOvertaken returns a context that ends when the BootcNode gets another image or is paused.
+func (a *agent) untilOvertaken(ctx context.Context, node *v1alpha1.BootcNode) (context.Context, func()) {
+	const interval = 250 * time.Millisecond
+	ctx, cancel := context.WithCancelCause(ctx)
+	key, generation, image := client.ObjectKeyFromObject(node), node.Generation, node.Spec.DesiredImage
+	go func() {
+		_ = wait.PollUntilContextCancel(ctx, interval, false, func(ctx context.Context) (bool, error) {
+			var latest v1alpha1.BootcNode
+			if a.env.Cache.Get(ctx, key, &latest) == nil {
+				paused, _ := input.Bool(latest.Annotations[status.PauseAnnotation])
+				if paused || (latest.Generation > generation && latest.Spec.DesiredImage != image) {
+					cancel(errOvertaken)
+				}
+			}
+			return false, nil
+		})
+	}()
+	return ctx, func() { cancel(nil) }
+}
+
+// lockStaged locks an entry that no reboot may boot yet. A host that refuses is asked once per entry.
+func (a *agent) lockStaged(ctx context.Context, node *v1alpha1.BootcNode) error {
+	staged := node.Status.Staged
+	if staged == nil || staged.DownloadOnly || (driver.Memory[memory](ctx).lockTried == staged.ImageDigest && !driver.Requested(ctx)) {
+		return nil
+	}
+	return a.withLogins(ctx, node, plan.Change{Verb: "lock", Kind: "Image", Name: staged.Image}, func(ctx context.Context) error {
+		return a.lock(ctx, node)
+	})
+}
+
+func (a *agent) lock(ctx context.Context, node *v1alpha1.BootcNode) error {
+	switch err := a.host.Lock(ctx); {
+	case remote.Exited(err):
+		driver.Memory[memory](ctx).lockTried = node.Status.Staged.ImageDigest
+		driver.Log(ctx).Info("the host cannot lock the staged image", "cause", redact.Text(ctx, err.Error()))
+		return nil
+	case err != nil:
+		return err
+	}
+	asked := node.Status.Staged.ImageDigest
+	host, err := a.observe(ctx, node)
+	if err == nil && host.Staged != nil && !host.Staged.DownloadOnly {
+		driver.Memory[memory](ctx).lockTried = asked
+	}
+	return err
+}
+
+// withLogins runs work that pulls from the registry. The pull secret is on the host only that long.
+func (a *agent) withLogins(ctx context.Context, node *v1alpha1.BootcNode, change plan.Change, work func(context.Context) error) error {
+	return plan.Do(ctx, change, func(ctx context.Context) error {
+		dockerConfig, err := a.pullSecret(ctx, node)
+		if err != nil {
+			return err
+		}
+		if err := a.host.StopUpdates(ctx); err != nil {
+			return err
+		}
+		if dockerConfig == nil {
+			return work(ctx)
+		}
+		if err = a.host.InstallLogins(ctx, dockerConfig); err == nil {
+			err = work(ctx)
+		}
+		removal := a.host.RemoveLogins(context.WithoutCancel(ctx))
+		driver.Memory[memory](ctx).tidy = removal == nil
+		return errors.Join(err, removal)
+	})
+}
+
+func (a *agent) pullSecret(ctx context.Context, node *v1alpha1.BootcNode) ([]byte, error) {
+	if node.Spec.PullSecretHash == "" {
+		return nil, nil
+	}
+	dockerConfig, err := kube.ReadSecret(ctx, a.env, kube.SecretKey{
+		Namespace: a.SecretNamespace, Name: v1alpha1.PullSecretsName, Key: strings.TrimPrefix(node.Spec.PullSecretHash, "sha256:"),
+		Field: "spec.pullSecretHash", Reason: v1alpha1.ReasonError,
+	})
+	// The controller has checked the content.
+	logins, _ := remote.ParseLogins(dockerConfig)
+	redact.Add(ctx, logins.Secrets()...)
+	return dockerConfig, err
+}
+
+// tidyAfterRestart ends a download, and removes a pull secret, that an earlier agent may have left.
+func (a *agent) tidyAfterRestart(ctx context.Context, node *v1alpha1.BootcNode) error {
+	memory, hasSecret := driver.Memory[memory](ctx), node.Spec.PullSecretHash != ""
+	wasStaging := desired.Host{OS: node}.Activity() == v1alpha1.ReasonStaging
+	mayHaveLocked := hasSecret && node.Status.Staged != nil
+	if memory.tidy || (!wasStaging && !mayHaveLocked) {
+		memory.tidy = true
+		return nil
+	}
+	return plan.Do(ctx, plan.Change{Verb: "stop", Kind: "Download", Name: node.Name}, func(ctx context.Context) error {
+		err := a.host.StopUpdates(ctx)
+		if err == nil && hasSecret {
+			err = a.host.RemoveLogins(ctx)
+		}
+		memory.tidy = err == nil
+		return err
+	})
+}

@@ -1,0 +1,84 @@
+package pool
+
+import (
+	"context"
+	"errors"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/quintet-operators/quintet/operators/bootc/api/v1alpha1"
+	"github.com/quintet-operators/quintet/operators/bootc/internal/desired"
+	"github.com/quintet-operators/quintet/shared/plan"
+)
+
+// changeOf names a step for logs, Events and plans. Steps that all members take at once get no Event.
+func changeOf(pool *v1alpha1.BootcNodePool, step desired.Step, drift bool) plan.Change {
+	h := step.Host
+	change := plan.Change{Verb: string(step.Action), Kind: "Node", Name: h.Name, Quiet: true}
+	switch step.Action {
+	case desired.Join:
+		_, wasMember := h.Node.Labels[v1alpha1.ManagedLabel]
+		change.Drift = drift && wasMember
+	case desired.Label:
+		change.Drift = drift && h.OS != nil
+	case desired.Configure:
+		change.Verb, change.Kind, change.Fields = plan.Update, "BootcNode", changedFields(h.OS.Spec, step.Spec)
+		change.Drift = drift && h.OS.Spec.PullSecretHash == step.Spec.PullSecretHash && h.Slot() == nil
+		if pool != nil && !controls(pool, h) {
+			change.Verb, change.Quiet, change.Drift = plan.Adopt, false, false
+		}
+	case desired.TakeSlot:
+		change.Event = "SlotGiven"
+	case desired.Approve:
+		change.Event = "RebootApproved"
+	case desired.Release:
+		if change.Event = "SlotReleased"; step.Proven {
+			change.Event = "NodeUpdated"
+		}
+	}
+	change.Quiet = change.Quiet && change.Event == "" && !change.Drift
+	return change
+}
+
+func changedFields(before, after v1alpha1.BootcNodeSpec) []string {
+	var fields []string
+	note := func(differs bool, field string) {
+		if differs {
+			fields = append(fields, "spec."+field)
+		}
+	}
+	note(before.DesiredImage != after.DesiredImage, "desiredImage")
+	note(before.DesiredImageState != after.DesiredImageState, "desiredImageState")
+	note(before.PlatformDigest != after.PlatformDigest, "platformDigest")
+	note(!ptr.Equal(before.PullSecretRef, after.PullSecretRef), "pullSecretRef")
+	note(before.PullSecretHash != after.PullSecretHash, "pullSecretHash")
+	note(before.RebootPolicy != after.RebootPolicy, "rebootPolicy")
+	return fields
+}
+
+// preview lists the nodes that would join, leave and reboot, and then any step that those do not imply.
+func preview(ctx context.Context, pool *v1alpha1.BootcNodePool, decision desired.Decision) error {
+	var errs []error
+	listed := map[string]bool{}
+	list := func(change plan.Change) {
+		errs = append(errs, plan.Do(ctx, change, nil))
+	}
+	for _, action := range []desired.Action{desired.Join, desired.Leave} {
+		for _, step := range decision.Steps {
+			if step.Action == action {
+				listed[step.Host.Name] = true
+				list(changeOf(pool, step, false))
+			}
+		}
+	}
+	for _, name := range decision.Queue {
+		listed[name] = true
+		list(plan.Change{Verb: "reboot", Kind: "Node", Name: name})
+	}
+	for _, step := range decision.Steps {
+		if !listed[step.Host.Name] {
+			list(changeOf(pool, step, false))
+		}
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,147 @@
+package pool
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quintet-operators/quintet/operators/bootc/api/v1alpha1"
+	"github.com/quintet-operators/quintet/operators/bootc/internal/desired"
+	"github.com/quintet-operators/quintet/shared/driver"
+)
+
+// unseen holds the pool's writes that the cache has yet to show. Those objects are read live,
+// so that a slot that was just given always counts.
+type unseen struct {
+	nodes, bootcNodes versions
+}
+
+// versions maps a name to the resourceVersion that the cache must reach. "" means that it is unknown.
+type versions map[string]string
+
+func (v *versions) await(name, version string) {
+	if *v == nil {
+		*v = versions{}
+	}
+	(*v)[name] = version
+}
+
+func (r *reconciler) observe(ctx context.Context, pool *v1alpha1.BootcNodePool, policy *desired.Policy) (desired.Input, error) {
+	hosts, err := r.hosts(ctx, pool)
+	if err != nil {
+		return desired.Input{}, err
+	}
+	pools, err := r.pools(ctx, pool, hosts)
+	if err != nil {
+		return desired.Input{}, err
+	}
+	pods, err := r.lookAtPods(ctx, pool, policy, hosts)
+	return desired.Input{
+		Pool: pool, Policy: policy, Pools: pools, Hosts: hosts, Pods: pods, OwnNode: r.OwnNode, Now: driver.Now(ctx),
+	}, err
+}
+
+// hosts shares its objects with the cache, which keeps a pass over a thousand Nodes cheap.
+func (r *reconciler) hosts(ctx context.Context, pool *v1alpha1.BootcNodePool) ([]desired.Host, error) {
+	var nodeList corev1.NodeList
+	var osList v1alpha1.BootcNodeList
+	for _, list := range []client.ObjectList{&nodeList, &osList} {
+		if err := r.env.Cache.List(ctx, list, client.UnsafeDisableDeepCopy); err != nil {
+			return nil, fmt.Errorf("list the nodes: %w", err)
+		}
+	}
+	nodes, systems, writes := byName(nodeList.Items), byName(osList.Items), driver.Memory[unseen](ctx)
+	if err := catchUp(ctx, r.env.Client, systems, writes.bootcNodes); err != nil {
+		return nil, err
+	}
+	hosts := make([]desired.Host, 0, len(nodes))
+	for name, os := range systems {
+		if h := (desired.Host{Name: name, OS: os}); nodes[name] == nil && controls(pool, h) {
+			writes.nodes.await(name, "") // only a live read may say that a member's Node is gone
+		}
+	}
+	if err := catchUp(ctx, r.env.Client, nodes, writes.nodes); err != nil {
+		return nil, err
+	}
+	for name, node := range nodes {
+		hosts = append(hosts, desired.Host{Name: name, Node: node, OS: systems[name]})
+	}
+	for name, os := range systems {
+		if nodes[name] == nil {
+			hosts = append(hosts, desired.Host{Name: name, OS: os})
+		}
+	}
+	slices.SortFunc(hosts, func(a, b desired.Host) int { return strings.Compare(a.Name, b.Name) })
+	return hosts, nil
+}
+
+func controls(pool *v1alpha1.BootcNodePool, h desired.Host) bool {
+	owner := h.Owner()
+	return owner != nil && owner.UID == pool.UID
+}
+
+type objectOf[T any] interface {
+	*T
+	client.Object
+}
+
+func byName[T any, P objectOf[T]](items []T) map[string]P {
+	index := make(map[string]P, len(items))
+	for i := range items {
+		index[P(&items[i]).GetName()] = &items[i]
+	}
+	return index
+}
+
+// catchUp replaces cached objects that are behind with live ones, and forgets those that no longer are.
+func catchUp[T any, P objectOf[T]](ctx context.Context, live client.Reader, cached map[string]P, awaited versions) error {
+	for name, version := range awaited {
+		old, inCache := cached[name]
+		if inCache && reached(old.GetResourceVersion(), version) {
+			delete(awaited, name)
+			continue
+		}
+		fresh := P(new(T))
+		switch err := live.Get(ctx, client.ObjectKey{Name: name}, fresh); {
+		case apierrors.IsNotFound(err) && inCache:
+			awaited[name] = ""
+			delete(cached, name)
+		case apierrors.IsNotFound(err):
+			delete(awaited, name)
+		case err != nil:
+			return fmt.Errorf("read node %s: %w", name, err)
+		default:
+			Trim(fresh)
+			awaited[name], cached[name] = fresh.GetResourceVersion(), fresh
+		}
+	}
+	return nil
+}
+
+func reached(have, want string) bool {
+	order, err := resourceversion.CompareResourceVersion(have, want)
+	return have == want || (err == nil && order >= 0)
+}
+
+// pools reads live before it lets a BootcNode pass for an orphan.
+func (r *reconciler) pools(ctx context.Context, pool *v1alpha1.BootcNodePool, hosts []desired.Host) ([]desired.Claimant, error) {
+	list := func(from client.Reader) ([]desired.Claimant, error) {
+		var all v1alpha1.BootcNodePoolList
+		if err := from.List(ctx, &all, client.UnsafeDisableDeepCopy); err != nil {
+			return nil, fmt.Errorf("list the pools: %w", err)
+		}
+		others := slices.DeleteFunc(all.Items, func(p v1alpha1.BootcNodePool) bool { return p.Name == pool.Name })
+		return desired.Claimants(append(others, *pool)), nil
+	}
+	pools, err := list(r.env.Cache)
+	if err == nil && slices.ContainsFunc(hosts, func(h desired.Host) bool { return desired.Orphaned(h, pools) }) {
+		return list(r.env.Client)
+	}
+	return pools, err
+}

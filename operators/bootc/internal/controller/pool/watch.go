@@ -1,0 +1,129 @@
+package pool
+
+import (
+	"context"
+	"maps"
+	"reflect"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/quintet-operators/quintet/operators/bootc/api/v1alpha1"
+	"github.com/quintet-operators/quintet/operators/bootc/internal/desired"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/kube"
+)
+
+// Trim drops what no decision reads. A real Node is mostly its list of images.
+func Trim(obj client.Object) {
+	switch o := obj.(type) {
+	case *corev1.Node:
+		conditions := make([]corev1.NodeCondition, len(o.Status.Conditions))
+		for i, c := range o.Status.Conditions {
+			conditions[i] = corev1.NodeCondition{Type: c.Type, Status: c.Status}
+		}
+		slot, held := o.Annotations[v1alpha1.SlotAnnotation]
+		o.Annotations, o.ManagedFields, o.OwnerReferences, o.Finalizers = nil, nil, nil, nil
+		if held {
+			o.Annotations = map[string]string{v1alpha1.SlotAnnotation: slot}
+		}
+		o.Spec = corev1.NodeSpec{Unschedulable: o.Spec.Unschedulable}
+		o.Status = corev1.NodeStatus{Conditions: conditions, NodeInfo: corev1.NodeSystemInfo{Architecture: o.Status.NodeInfo.Architecture}}
+	case *v1alpha1.BootcNode:
+		o.ManagedFields, o.Status.Rollback, o.Status.Plan = nil, nil, nil
+		o.Status.Conditions = slices.Clone(slices.DeleteFunc(o.Status.Conditions, func(c metav1.Condition) bool {
+			return c.Type != v1alpha1.ConditionIdle && c.Type != v1alpha1.ConditionDegraded
+		}))
+	}
+}
+
+func (r *reconciler) watches() []driver.Watch {
+	return []driver.Watch{
+		{Object: &corev1.Node{}, Map: r.poolsOfHost, Predicates: []predicate.Predicate{onUpdate(nodeChanged)}},
+		{Object: &v1alpha1.BootcNode{}, Map: r.poolsOfHost, Predicates: []predicate.Predicate{predicate.Or(driver.Edited(), onUpdate(reportChanged))}},
+		// One pool's selector decides what another may take, and whether it reports a conflict.
+		{Object: &v1alpha1.BootcNodePool{}, Map: r.allPools, Predicates: []predicate.Predicate{onUpdate(claimChanged)}},
+		{Object: kube.SecretMetadata(), Map: r.poolsOfSecret},
+	}
+}
+
+func onUpdate[T client.Object](changed func(before, after T) bool) predicate.Predicate {
+	return predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
+		return e.ObjectOld.GetUID() != e.ObjectNew.GetUID() || changed(e.ObjectOld.(T), e.ObjectNew.(T))
+	}}
+}
+
+// nodeChanged compares trimmed Nodes, in which a heartbeat changes nothing.
+func nodeChanged(before, after *corev1.Node) bool {
+	return !maps.Equal(before.Labels, after.Labels) || !maps.Equal(before.Annotations, after.Annotations) ||
+		before.Spec.Unschedulable != after.Spec.Unschedulable || !before.DeletionTimestamp.Equal(after.DeletionTimestamp) ||
+		!slices.Equal(before.Status.Conditions, after.Status.Conditions) ||
+		before.Status.NodeInfo.Architecture != after.Status.NodeInfo.Architecture
+}
+
+func reportChanged(before, after *v1alpha1.BootcNode) bool {
+	was, is := desired.Host{OS: before}, desired.Host{OS: after}
+	return before.Status.ObservedGeneration != after.Status.ObservedGeneration || was.Activity() != is.Activity() ||
+		!reflect.DeepEqual(was.Complaint(), is.Complaint()) ||
+		!reflect.DeepEqual(before.Status.Booted, after.Status.Booted) || !reflect.DeepEqual(before.Status.Staged, after.Status.Staged)
+}
+
+func claimChanged(before, after *v1alpha1.BootcNodePool) bool {
+	return !reflect.DeepEqual(before.Spec.NodeSelector, after.Spec.NodeSelector) || !before.DeletionTimestamp.Equal(after.DeletionTimestamp)
+}
+
+func (r *reconciler) allPools(ctx context.Context, _ client.Object) []reconcile.Request {
+	return driver.Requests(ctx, r.env, &v1alpha1.BootcNodePoolList{})
+}
+
+func (r *reconciler) cachedPools(ctx context.Context) []v1alpha1.BootcNodePool {
+	var pools v1alpha1.BootcNodePoolList
+	// The cache fails only while stopping, when there is nothing to wake.
+	_ = r.env.Cache.List(ctx, &pools, client.UnsafeDisableDeepCopy)
+	return pools.Items
+}
+
+// poolsOfHost wakes the pools that own, hold or select a host. A control-plane Node concerns them all.
+func (r *reconciler) poolsOfHost(ctx context.Context, changed client.Object) []reconcile.Request {
+	h := desired.Host{Name: changed.GetName()}
+	switch obj := changed.(type) {
+	case *corev1.Node:
+		h.Node, h.OS = obj, cached[v1alpha1.BootcNode](ctx, r.env, h.Name)
+	case *v1alpha1.BootcNode:
+		h.Node, h.OS = cached[corev1.Node](ctx, r.env, h.Name), obj
+	}
+	owner, slot := h.Owner(), h.Slot()
+	var requests []reconcile.Request
+	for _, pool := range desired.Claimants(r.cachedPools(ctx)) {
+		if h.ControlPlane() || pool.Selects(h) || (owner != nil && owner.Name == pool.Name) || (slot != nil && slot.Pool == pool.Name) {
+			requests = append(requests, reconcile.Request{NamespacedName: types.NamespacedName{Name: pool.Name}})
+		}
+	}
+	return requests
+}
+
+func cached[T any, P objectOf[T]](ctx context.Context, env driver.Env, name string) P {
+	obj := P(new(T))
+	if env.Cache.Get(ctx, client.ObjectKey{Name: name}, obj, client.UnsafeDisableDeepCopy) != nil {
+		return nil
+	}
+	return obj
+}
+
+func (r *reconciler) poolsOfSecret(ctx context.Context, secret client.Object) []reconcile.Request {
+	changed := v1alpha1.SecretReference{Namespace: secret.GetNamespace(), Name: secret.GetName()}
+	isCopy := client.ObjectKeyFromObject(secret) == r.copyKey()
+	var requests []reconcile.Request
+	for _, pool := range r.cachedPools(ctx) {
+		if ref := pool.Spec.PullSecretRef; ref != nil && (isCopy || *ref == changed) {
+			requests = append(requests, reconcile.Request{NamespacedName: types.NamespacedName{Name: pool.Name}})
+		}
+	}
+	return requests
+}

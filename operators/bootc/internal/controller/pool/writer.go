@@ -1,0 +1,72 @@
+package pool
+
+import (
+	"context"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quintet-operators/quintet/operators/bootc/api/v1alpha1"
+	"github.com/quintet-operators/quintet/operators/bootc/internal/desired"
+	"github.com/quintet-operators/quintet/shared/driver"
+)
+
+// writer writes to one host, and keeps its objects current from step to step.
+type writer struct {
+	env    driver.Env
+	pool   *v1alpha1.BootcNodePool
+	host   desired.Host
+	unseen *unseen
+}
+
+func (w *writer) write(ctx context.Context, step desired.Step) (err error) {
+	name := w.host.Name
+	switch step.Action {
+	case desired.Join:
+		os := &v1alpha1.BootcNode{}
+		step.EditBootcNode(os, w.pool, w.env.Clock.Now())
+		err = w.env.Client.Create(ctx, os)
+		w.host.OS = os
+		w.unseen.bootcNodes.await(name, written(os, err))
+	case desired.Configure, desired.Approve:
+		w.host.OS, err = patch(ctx, w.env, w.host.OS, true, func(os *v1alpha1.BootcNode) {
+			step.EditBootcNode(os, w.pool, w.env.Clock.Now())
+		})
+		w.unseen.bootcNodes.await(name, written(w.host.OS, err))
+	case desired.Leave:
+		err = client.IgnoreNotFound(w.env.Client.Delete(ctx, w.host.OS.DeepCopy(), client.Preconditions{UID: &w.host.OS.UID}))
+		w.unseen.bootcNodes.await(name, "")
+	default:
+		// A label alone rests on nothing that a heartbeat could change.
+		w.host.Node, err = patch(ctx, w.env, w.host.Node, step.Slot != nil, step.EditNode)
+		w.unseen.nodes.await(name, written(w.host.Node, err))
+	}
+	return err
+}
+
+// written is the version to wait for. A write that failed may still have landed.
+func written(obj client.Object, err error) string {
+	if err != nil {
+		return ""
+	}
+	return obj.GetResourceVersion()
+}
+
+// patch sends what edit changes in a copy of the object, and returns the reply.
+func patch[T client.Object](ctx context.Context, env driver.Env, seen T, conditional bool, edit func(T)) (T, error) {
+	before := seen.DeepCopyObject().(T)
+	// The cached object is trimmed. If its last annotation went, the patch would delete the hidden ones too.
+	before.SetAnnotations(withPlaceholder(before.GetAnnotations()))
+	before.SetLabels(withPlaceholder(before.GetLabels()))
+	after := before.DeepCopyObject().(T)
+	edit(after)
+	var options []client.MergeFromOption
+	if conditional {
+		options = append(options, client.MergeFromWithOptimisticLock{})
+	}
+	return after, env.Client.Patch(ctx, after, client.MergeFromWithOptions(before, options...))
+}
+
+func withPlaceholder(m map[string]string) map[string]string {
+	return labels.Merge(m, labels.Set{"": ""})
+}

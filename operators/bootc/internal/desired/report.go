@@ -1,0 +1,229 @@
+package desired
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/quintet-operators/quintet/operators/bootc/api/v1alpha1"
+)
+
+const (
+	// countsInterval is the least time between two status writes that only counts ask for.
+	countsInterval = 5 * time.Second
+	// agentPatience is how long an agent may take to answer a new spec.
+	agentPatience = 5 * time.Minute
+)
+
+// The states by which members are counted.
+const (
+	stateUpdated   = "updated"
+	stateSoaking   = "soaking"
+	stateRebooting = "rebooting"
+	stateDraining  = "draining"
+	stateStaged    = "staged"
+	stateStaging   = "staging"
+	statePending   = "pending"
+	stateDegraded  = "degraded"
+)
+
+// States lists the keys of Decision.States.
+func States() []string {
+	return []string{stateUpdated, stateSoaking, stateRebooting, stateDraining, stateStaged, stateStaging, statePending, stateDegraded}
+}
+
+func (r *rollout) stateOf(m *member) string {
+	switch activity := m.Activity(); {
+	case m.Complaint() != nil || r.failure(m.Name) != nil:
+		return stateDegraded
+	case m.slot != nil && m.slot.Soaking:
+		return stateSoaking
+	case activity == v1alpha1.ReasonRebooting || (m.slot != nil && (m.approved() || m.updated)):
+		return stateRebooting
+	case m.updated:
+		return stateUpdated
+	case activity == v1alpha1.ReasonStaged && m.slot != nil:
+		return stateDraining
+	case activity == v1alpha1.ReasonStaged:
+		return stateStaged
+	case activity == v1alpha1.ReasonStaging:
+		return stateStaging
+	default:
+		return statePending
+	}
+}
+
+func (r *rollout) report() {
+	r.countMembers()
+	status := &r.out.Status
+	complete := !r.held() && !r.rollingBack() && !r.halted() &&
+		r.count(func(m *member) bool { return !m.updated || m.slot != nil }) == 0
+	if complete && len(r.members) > 0 {
+		status.DeployedDigest, status.DeployedImage = status.TargetDigest, r.image.name
+		status.DeployedPlatformDigests = maps.Clone(r.image.platforms)
+	}
+	status.UpdateAvailable = status.TargetDigest != status.DeployedDigest
+	status.NextTagResolutionTime = nil
+
+	r.setCondition(v1alpha1.ConditionUpToDate, complete, r.progress(complete), r.describeProgress())
+	if trouble := r.worstTrouble(); trouble.Reason != "" {
+		r.setCondition(v1alpha1.ConditionDegraded, true, trouble.Reason, trouble.Message)
+	} else {
+		r.setCondition(v1alpha1.ConditionDegraded, false, v1alpha1.ReasonHealthy, "")
+	}
+	r.throttle()
+}
+
+func (r *rollout) countMembers() {
+	status := &r.out.Status
+	r.out.States = map[string]int{}
+	status.NodeCount, status.UpdatedCount, status.UpdatingCount = int32(len(r.members)), 0, 0
+	for i := range r.members {
+		m := &r.members[i]
+		state := r.stateOf(m)
+		r.out.States[state]++
+		if m.updated {
+			status.UpdatedCount++
+		} else if state != statePending && state != stateDegraded {
+			status.UpdatingCount++
+		}
+	}
+	status.DegradedCount = int32(r.out.States[stateDegraded])
+}
+
+func (r *rollout) progress(complete bool) string {
+	down := r.count(func(m *member) bool { return m.slot == nil && !m.Ready() })
+	switch {
+	case complete:
+		return v1alpha1.ReasonAllUpdated
+	case r.paused() || r.halted():
+		return v1alpha1.ReasonPaused
+	case !r.windowOpen:
+		return v1alpha1.ReasonOutsideWindow
+	case down > 0 && down >= r.budget():
+		return v1alpha1.ReasonWaitingForNodes
+	default:
+		return v1alpha1.ReasonRolloutInProgress
+	}
+}
+
+func (r *rollout) describeProgress() string {
+	var counts []string
+	for _, state := range States() {
+		if n := r.out.States[state]; n > 0 {
+			counts = append(counts, fmt.Sprintf("%d %s", n, state))
+		}
+	}
+	switch {
+	case r.image.name == "":
+		return "the pool has no image to roll out yet"
+	case len(counts) == 0:
+		return "the pool has no nodes"
+	case r.rollingBack():
+		return "nodes on their way back to the deployed image: " + strings.Join(counts, ", ")
+	default:
+		return "nodes: " + strings.Join(counts, ", ")
+	}
+}
+
+// worstTrouble is the first that applies.
+func (r *rollout) worstTrouble() Trouble {
+	status, ailing := &r.out.Status, r.ailing()
+	switch {
+	case r.Trouble.Reason != "":
+		return r.Trouble
+	case r.halted():
+		return Trouble{v1alpha1.ReasonRolloutHalted, howToGoOn + describeFailures(r.harm())}
+	case r.rollingBack():
+		return Trouble{v1alpha1.ReasonRolledBack, fmt.Sprintf("%s was rolled back; %s%s", status.RejectedDigest, howToGoOn, status.RejectedMessage)}
+	case len(r.conflicts) > 0:
+		return Trouble{v1alpha1.ReasonNodeConflict, r.describeConflicts()}
+	case len(r.stalls) > 0:
+		return Trouble{v1alpha1.ReasonDrainStalled, Some(r.stalls, "; ")}
+	case len(ailing) > 0:
+		return Trouble{v1alpha1.ReasonNodeDegraded, Some(ailing, "; ")}
+	}
+	return Trouble{}
+}
+
+// ailing describes the members that need attention.
+func (r *rollout) ailing() []string {
+	var lines []string
+	for i := range r.members {
+		m := &r.members[i]
+		switch failure, complaint, silent := r.failure(m.Name), m.Complaint(), r.silent(m); {
+		case failure != nil:
+			lines = append(lines, describeNode(m.Name, failure.Reason, failure.Message))
+		case complaint != nil:
+			lines = append(lines, describeNode(m.Name, complaint.Reason, complaint.Message))
+		case silent:
+			lines = append(lines, m.Name+" (its agent does not answer)")
+		case m.wrongArchitecture():
+			lines = append(lines, m.Name+" (the staged image is for another architecture)")
+		}
+	}
+	return lines
+}
+
+func (m *member) wrongArchitecture() bool {
+	if m.OS == nil || m.updated || m.OS.Status.Booted == nil {
+		return false
+	}
+	staged := m.OS.Status.Staged
+	return MatchesStaged(m.spec, staged) && staged.Architecture != m.OS.Status.Booted.Architecture
+}
+
+// silent runs the timer of an agent that has not answered its spec.
+func (r *rollout) silent(m *member) bool {
+	if m.OS == nil || m.OS.Status.ObservedGeneration >= m.OS.Generation {
+		return false
+	}
+	asked := r.Timers.asked[m.Name]
+	if asked.generation != m.OS.Generation {
+		asked = request{m.OS.Generation, r.Now}
+	}
+	r.out.Timers.asked[m.Name] = asked
+	return r.elapsed(asked.at, agentPatience)
+}
+
+func (r *rollout) setCondition(kind string, holds bool, reason, message string) {
+	truth := metav1.ConditionFalse
+	if holds {
+		truth = metav1.ConditionTrue
+	}
+	meta.SetStatusCondition(&r.out.Status.Conditions, metav1.Condition{
+		Type: kind, Status: truth, Reason: reason, Message: clip(message, 1024),
+		ObservedGeneration: r.Pool.Generation, LastTransitionTime: metav1.NewTime(r.stamp()),
+	})
+}
+
+// throttle holds back a status in which only counts, and the messages that quote them, have changed.
+func (r *rollout) throttle() {
+	old, status := &r.Pool.Status, &r.out.Status
+	if equality.Semantic.DeepEqual(old, status) {
+		return
+	}
+	held := *status
+	held.NodeCount, held.UpdatedCount, held.UpdatingCount, held.DegradedCount = old.NodeCount, old.UpdatedCount, old.UpdatingCount, old.DegradedCount
+	held.Conditions = old.Conditions
+	sameReasons := slices.EqualFunc(old.Conditions, status.Conditions, func(a, b metav1.Condition) bool {
+		return a.Reason == b.Reason && a.ObservedGeneration == b.ObservedGeneration
+	})
+	if sameReasons && equality.Semantic.DeepEqual(old, &held) && !r.elapsed(r.Timers.reported, countsInterval) {
+		*status = *held.DeepCopy()
+		return
+	}
+	r.out.Timers.reported = r.Now
+}
+
+// RecordDiffers says whether two statuses differ in what nothing else remembers.
+func RecordDiffers(a, b *v1alpha1.BootcNodePoolStatus) bool {
+	return a.ResolvedRef != b.ResolvedRef || a.TargetDigest != b.TargetDigest || a.RejectedDigest != b.RejectedDigest ||
+		a.LastRetry != b.LastRetry || !equality.Semantic.DeepEqual(a.FailedNodes, b.FailedNodes)
+}

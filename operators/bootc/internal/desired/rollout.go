@@ -1,0 +1,152 @@
+package desired
+
+import (
+	"time"
+
+	"github.com/quintet-operators/quintet/operators/bootc/api/v1alpha1"
+)
+
+// Input is all that a pool's next steps depend on.
+type Input struct {
+	// Pool has its target in its status.
+	Pool   *v1alpha1.BootcNodePool
+	Policy *Policy
+	// Pools lists every pool that exists, this one too.
+	Pools []Claimant
+	// Hosts lists every Node and BootcNode by name, with all our own writes.
+	Hosts []Host
+	// Pods has the Nodes for which Draining or ChecksDaemons is true.
+	Pods map[string]Workload
+	// SecretHash is the digest of the pull secret, if that could be read.
+	SecretHash string
+	// Trouble is what went wrong with the pull secret, the look-up or the signature.
+	Trouble Trouble
+	// Unverified is true while the target lacks a signature that the spec asks for.
+	Unverified bool
+	// OwnNode is where the controller runs.
+	OwnNode string
+	Timers  Timers
+	Now     time.Time
+}
+
+// Trouble is the reason and message of a Degraded condition. The zero value is none.
+type Trouble struct{ Reason, Message string }
+
+// Timers carries from one pass to the next the times that a restart may forget.
+type Timers struct {
+	healthy  map[string]time.Time // when a node's soak began
+	asked    map[string]request   // agents that have not answered their spec
+	reported time.Time            // when the status last changed
+}
+
+type request struct {
+	generation int64
+	at         time.Time
+}
+
+// Decision is what a pass does.
+type Decision struct {
+	// Status is the pool's new status.
+	Status v1alpha1.BootcNodePoolStatus
+	// Steps may rest on Status. If RecordDiffers says so, store that first.
+	Steps []Step
+	// Failures were first seen in this pass.
+	Failures []v1alpha1.FailedNode
+	// Queue names the members that have yet to reboot, in order.
+	Queue []string
+	// Lingering names the members that are to leave, and must first end their reboot.
+	Lingering []string
+	// States counts the members by state.
+	States map[string]int
+	// WakeAt is when the next decision is due if nothing changes. The zero time is never.
+	WakeAt time.Time
+	Timers Timers
+}
+
+// Decide returns a pool's next steps. It is safe to carry out any part of them:
+// a step counts on nothing but the status and the earlier steps of its own host.
+func Decide(in Input) Decision {
+	status := *in.Pool.Status.DeepCopy()
+	if retry := in.Pool.Annotations[v1alpha1.RetryAnnotation]; retry != "" && retry != status.LastRetry {
+		forgive(&status)
+		status.LastRetry = retry
+	}
+	r := survey(in, status)
+	r.judge()
+	if r.mustRollBack() {
+		failures := r.out.Failures
+		r = survey(in, r.rejected())
+		r.out.Failures = failures
+		r.judge()
+	}
+	r.advance()
+	r.giveSlots()
+	r.report()
+	return r.out
+}
+
+// rollout is one decision in the making.
+type rollout struct {
+	Input
+	out Decision
+
+	// image is what members are to run: the target, or the deployed image in a rollback.
+	image   image
+	members []member
+	// lost are the members whose Node is deleted.
+	lost      []Host
+	conflicts []conflict
+	// missingCanaries is how many more members must prove the image. Above 0, this is the canary phase.
+	missingCanaries int
+	windowOpen      bool
+	// stalls describes the drains that take too long.
+	stalls []string
+}
+
+func survey(in Input, status v1alpha1.BootcNodePoolStatus) *rollout {
+	r := &rollout{Input: in, out: Decision{Status: status}}
+	r.out.Timers = Timers{healthy: map[string]time.Time{}, asked: map[string]request{}, reported: in.Timers.reported}
+	switch {
+	case r.rollingBack():
+		r.image = image{status.DeployedImage, status.DeployedPlatformDigests}
+	case !in.Unverified:
+		r.image = targetOf(&status)
+	}
+	r.findMembers()
+	r.countCanaries()
+	for i := range r.members {
+		r.restamp(&r.members[i])
+	}
+	r.readWindows()
+	return r
+}
+
+func (r *rollout) rollingBack() bool { return r.out.Status.RejectedDigest != "" }
+
+// held is true while the pool does not know that its image is the one to boot.
+func (r *rollout) held() bool {
+	return r.image.name == "" || r.out.Status.ResolvedRef != r.Pool.Spec.Image.Ref || r.Trouble.Reason == v1alpha1.ReasonSecretError
+}
+
+func (r *rollout) budget() int { return r.Policy.maxUnavailable.of(len(r.members)) }
+
+func (r *rollout) paused() bool { return r.Policy.paused || r.Policy.maxUnavailable.value == 0 }
+
+// stopped is true when no reboot may start, even in a window.
+func (r *rollout) stopped() bool { return r.paused() || r.held() || r.halted() }
+
+func (r *rollout) step(s Step) { r.out.Steps = append(r.out.Steps, s) }
+
+func (r *rollout) wake(at time.Time) { r.out.WakeAt = earlier(r.out.WakeAt, at) }
+
+// elapsed says whether d has passed since a time. If not, it asks for a pass when it will have.
+func (r *rollout) elapsed(since time.Time, d time.Duration) bool {
+	if due := since.Add(d); r.Now.Before(due) {
+		r.wake(due)
+		return false
+	}
+	return true
+}
+
+// stamp is the time as the API stores it.
+func (r *rollout) stamp() time.Time { return r.Now.UTC().Truncate(time.Second) }

@@ -1,0 +1,70 @@
+package desired
+
+import (
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/quintet-operators/quintet/operators/bootc/api/v1alpha1"
+)
+
+// Workload is one look at a Node's pods.
+type Workload struct {
+	// Remaining names the pods that a drain waits for, in order. Evictable are those not yet asked to go.
+	Remaining []string
+	Evictable []corev1.ObjectReference
+	// Refusal is why the last eviction failed.
+	Refusal string
+	// DaemonsDown names the DaemonSet pods that are not Ready, in order.
+	DaemonsDown []string
+}
+
+// WorkloadOf sorts a Node's pods as `kubectl drain --force --ignore-daemonsets --delete-emptydir-data` does.
+// The controller's own pod stays, or nobody would be left to approve the reboot.
+func WorkloadOf(h Host, pods []corev1.Pod, self types.NamespacedName, now time.Time) Workload {
+	var w Workload
+	for i := range pods {
+		pod := &pods[i]
+		key := types.NamespacedName{Namespace: pod.Namespace, Name: pod.Name}
+		owner := metav1.GetControllerOfNoCopy(pod)
+		switch {
+		case owner != nil && owner.Kind == "DaemonSet":
+			if pod.DeletionTimestamp == nil && !podReady(pod) {
+				w.DaemonsDown = append(w.DaemonsDown, key.String())
+			}
+		case key == self, has(pod.Annotations, corev1.MirrorPodAnnotationKey):
+		case pod.DeletionTimestamp == nil:
+			w.Remaining = append(w.Remaining, key.String())
+			w.Evictable = append(w.Evictable, corev1.ObjectReference{Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID})
+		// The timestamp is the end of the grace period. A Node that is not Ready may never confirm the pod's end.
+		case h.Ready() || now.Before(pod.DeletionTimestamp.Time):
+			w.Remaining = append(w.Remaining, key.String())
+		}
+	}
+	slices.Sort(w.Remaining)
+	slices.Sort(w.DaemonsDown)
+	return w
+}
+
+func podReady(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
+	})
+}
+
+// Draining says whether a slot holder's next step depends on its pods being gone.
+func Draining(h Host) bool {
+	return h.Slot() != nil && h.Node.Spec.Unschedulable && h.OS != nil &&
+		h.OS.Spec.DesiredImageState == v1alpha1.Staged && h.Activity() == v1alpha1.ReasonStaged
+}
+
+// ChecksDaemons says whether a member's next step depends on its DaemonSet pods.
+func (p *Policy) ChecksDaemons(h Host, failed []v1alpha1.FailedNode) bool {
+	if !p.health.DaemonSetPodsReady || !h.Ready() || h.Activity() != v1alpha1.ReasonIdle {
+		return false
+	}
+	return h.Slot() != nil || slices.ContainsFunc(failed, func(f v1alpha1.FailedNode) bool { return f.Name == h.Name })
+}

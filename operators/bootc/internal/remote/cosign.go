@@ -1,0 +1,182 @@
+package remote
+
+import (
+	"context"
+	"crypto/ecdsa"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/remote"
+)
+
+const (
+	signatureAnnotation = "dev.cosignproject.cosign/signature"
+	bundleType          = "application/vnd.dev.sigstore.bundle.v0.3+json"
+	signPredicate       = "https://sigstore.dev/cosign/sign/v1"
+
+	// Whoever can push to a repository can attach any number of things to an image.
+	maxAttachments   = 100
+	maxSignatureSize = 1 << 20
+)
+
+// ErrUnsigned means that the registry answered, and holds no signature by any of the keys.
+var ErrUnsigned = errors.New("no key verifies a signature of it")
+
+// Verify returns nil if one of the keys verifies one cosign signature of the digest, in either format.
+func (r *Repository) Verify(ctx context.Context, digest string, keys []*ecdsa.PublicKey) error {
+	v := &verification{Repository: r, digest: digest, keys: keys}
+	if v.byTag(ctx) || v.byBundle(ctx) {
+		return nil
+	}
+	if v.failure != nil {
+		return v.failure
+	}
+	return ErrUnsigned
+}
+
+// verification goes on past an error, since one signature is enough.
+type verification struct {
+	*Repository
+	digest  string
+	keys    []*ecdsa.PublicKey
+	fetches int
+	failure error
+}
+
+// ok keeps the first error that leaves the verdict open. What is not found is just not there.
+func (v *verification) ok(err error) bool {
+	if v.failure == nil && !errors.Is(err, statusError(http.StatusNotFound)) {
+		v.failure = err
+	}
+	return err == nil
+}
+
+func (v *verification) mayFetch() bool {
+	v.fetches++
+	return v.fetches <= 2*maxAttachments
+}
+
+func (v *verification) byTag(ctx context.Context) bool {
+	signatures, err := v.manifest(ctx, v.name.Tag(strings.Replace(v.digest, ":", "-", 1)+".sig"))
+	return v.ok(err) && slices.ContainsFunc(signatures.Layers, func(layer v1.Descriptor) bool {
+		signature := layer.Annotations[signatureAnnotation]
+		return signature != "" && payloadSigns(v.blob(ctx, layer), signature, v.digest, v.keys)
+	})
+}
+
+func (v *verification) byBundle(ctx context.Context) bool {
+	referrers, err := v.referrers(ctx)
+	// The listing's artifactType is wrong in registries that have no referrers API, so each is opened.
+	return v.ok(err) && slices.ContainsFunc(referrers, func(referrer v1.Descriptor) bool {
+		if !v.mayFetch() {
+			return false
+		}
+		attachment, err := v.manifest(ctx, v.name.Digest(referrer.Digest.String()))
+		return v.ok(err) && slices.ContainsFunc(attachment.Layers, func(layer v1.Descriptor) bool {
+			return layer.MediaType == bundleType && bundleSigns(v.blob(ctx, layer), v.digest, v.keys)
+		})
+	})
+}
+
+func (v *verification) referrers(ctx context.Context) ([]v1.Descriptor, error) {
+	ctx, cancel := context.WithTimeout(ctx, CallTimeout)
+	defer cancel()
+	index, err := remote.Referrers(v.name.Digest(v.digest), remote.Reuse(v.puller), remote.WithContext(ctx))
+	if err != nil {
+		return nil, plain(err)
+	}
+	listing, err := index.IndexManifest()
+	if err != nil {
+		return nil, errors.New("the registry's list of referrers is not an image index")
+	}
+	return listing.Manifests, nil
+}
+
+// blob returns nil, which signs nothing, if it cannot be had.
+func (v *verification) blob(ctx context.Context, layer v1.Descriptor) []byte {
+	if layer.Size > maxSignatureSize || !v.mayFetch() {
+		return nil
+	}
+	body, err := v.download(ctx, layer.Digest)
+	if err != nil {
+		v.ok(plain(err))
+	}
+	return body
+}
+
+func (v *verification) download(ctx context.Context, digest v1.Hash) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, CallTimeout)
+	defer cancel()
+	layer, err := v.puller.Layer(ctx, v.name.Digest(digest.String()))
+	if err != nil {
+		return nil, err
+	}
+	body, err := layer.Compressed()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = body.Close() }()
+	return io.ReadAll(io.LimitReader(body, maxSignatureSize+1))
+}
+
+// payloadSigns checks a signature of the old format.
+func payloadSigns(payload []byte, signature, digest string, keys []*ecdsa.PublicKey) bool {
+	var claim struct {
+		Critical struct {
+			Image struct {
+				Digest string `json:"docker-manifest-digest"`
+			} `json:"image"`
+		} `json:"critical"`
+	}
+	return signedBy(keys, payload, signature) && json.Unmarshal(payload, &claim) == nil && claim.Critical.Image.Digest == digest
+}
+
+// bundleSigns checks a signature of the bundle format. An attestation has the same form and another predicate.
+func bundleSigns(body []byte, digest string, keys []*ecdsa.PublicKey) bool {
+	var bundle struct {
+		Envelope struct {
+			Payload     []byte `json:"payload"`
+			PayloadType string `json:"payloadType"`
+			Signatures  []struct {
+				Sig string `json:"sig"`
+			} `json:"signatures"`
+		} `json:"dsseEnvelope"`
+	}
+	if json.Unmarshal(body, &bundle) != nil {
+		return false
+	}
+	envelope := bundle.Envelope
+	message := fmt.Appendf(nil, "DSSEv1 %d %s %d %s", len(envelope.PayloadType), envelope.PayloadType, len(envelope.Payload), envelope.Payload)
+	for _, signature := range envelope.Signatures[:min(len(envelope.Signatures), maxAttachments)] {
+		if signedBy(keys, message, signature.Sig) {
+			return statementSigns(envelope.Payload, digest)
+		}
+	}
+	return false
+}
+
+func statementSigns(payload []byte, digest string) bool {
+	type subject struct {
+		Digest map[string]string `json:"digest"`
+	}
+	var statement struct {
+		PredicateType string    `json:"predicateType"`
+		Subject       []subject `json:"subject"`
+	}
+	return json.Unmarshal(payload, &statement) == nil && statement.PredicateType == signPredicate &&
+		slices.ContainsFunc(statement.Subject, func(s subject) bool { return "sha256:"+s.Digest["sha256"] == digest })
+}
+
+func signedBy(keys []*ecdsa.PublicKey, message []byte, signature string) bool {
+	der, err := base64.StdEncoding.DecodeString(signature)
+	sum := sha256.Sum256(message)
+	return err == nil && slices.ContainsFunc(keys, func(key *ecdsa.PublicKey) bool { return ecdsa.VerifyASN1(key, sum[:], der) })
+}
