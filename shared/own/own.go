@@ -30,6 +30,8 @@ type Resource[R any] struct {
 	Delete func(context.Context, R) error
 	// Settle is how long a create may take to show. It is 0 where Find sees every create at once.
 	Settle time.Duration
+	// Prompt says that Find sees a create once it was answered, so that only an unanswered one has to settle.
+	Prompt bool
 
 	// ID, if set, names a resource in logs and Events.
 	ID func(R) string
@@ -133,7 +135,7 @@ func (r Resource[R]) find(ctx context.Context) ([]R, error) {
 func (r Resource[R]) unsettled(ctx context.Context) time.Duration {
 	create, ok := memory(ctx).unseen[r.key()]
 	// Once an answered first create is recorded, Find asks by ID, and its "absent" is certain.
-	if !ok || create.answered && create.first && r.Recorded {
+	if !ok || create.answered && (r.Prompt || create.first && r.Recorded) {
 		return 0
 	}
 	return r.Settle - driver.Now(ctx).Sub(create.at)
