@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/quintet-operators/quintet/operators/bootc/sim/fakehost"
 )
 
 const (
@@ -12,11 +14,7 @@ const (
 )
 
 // Reply is the result of a command.
-type Reply struct {
-	Stdout   string `json:"stdout"`
-	Stderr   string `json:"stderr"`
-	ExitCode int    `json:"exitCode"`
-}
+type Reply = fakehost.Reply
 
 func failure(code int, format string, args ...any) Reply {
 	return Reply{ExitCode: code, Stderr: fmt.Sprintf(format, args...) + "\n"}

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"k8s.io/utils/clock"
+
+	"github.com/quintet-operators/quintet/operators/bootc/sim/fakehost"
 )
 
 // Release is the bootc that a host has. The zero value is 1.12 to 1.16, on ostree.
@@ -201,7 +203,7 @@ func (h *host) reboot(now time.Time) {
 }
 
 func (s *Hosts) ServeHTTP(w http.ResponseWriter, req *http.Request) {
-	var c call
+	var c fakehost.Command
 	if err := json.NewDecoder(req.Body).Decode(&c); err != nil || len(c.Argv) == 0 {
 		http.Error(w, "the body must be a command as JSON", http.StatusBadRequest)
 		return
