@@ -13,7 +13,7 @@ endif
 MODULES := $(or $(ONLY),$(ALL_MODULES))
 OPERATORS := $(filter $(ALL_OPERATORS),$(MODULES))
 FOLDERS := $(foreach m,$(MODULES),$(if $(filter $m,$(ALL_OPERATORS)),operators/$m,$m))
-OWN_TOOLS := .ci/tools/chartgen
+OWN_TOOLS := .ci/tools/chartgen .ci/tools/image
 
 # One set of build flags for everything, because each other set compiles every dependency again.
 export CGO_ENABLED := 0
@@ -37,7 +37,7 @@ help: ## List the targets
 demo: cluster-tools ## Run the operators against simulated clouds; FILES=my.yaml tries your manifests, STAY=1 stays up
 	@echo "Building. The first time takes a few minutes."
 	@go build -ldflags '-s -w' -o bin/demo ./e2e/cmd/demo
-	@operators=$$($(DEMO) --print-operators -- $(FILES)); for name in $$operators; do .ci/build $$name bin; done
+	@operators=$$($(DEMO) --print-operators -- $(FILES)); for name in $$operators; do .ci/build $$name; done
 	@.ci/package dist quintet
 	@$(DEMO) $(if $(filter-out 0,$(STAY)),--stay) -- $(FILES)
 
@@ -45,32 +45,73 @@ demo: cluster-tools ## Run the operators against simulated clouds; FILES=my.yaml
 DEMO = cd "$${STARTED_IN:-.}" && exec "$(CURDIR)/bin/demo" --root="$(CURDIR)" $(if $(ONLY),--only=$(ONLY))
 demo: export STARTED_IN := $(PWD)
 
+# -count=1: Go's test cache sees neither the charts nor the programs that tests run.
 .PHONY: test
 test: cluster-tools $(if $(filter e2e,$(MODULES)),black-box-inputs) ## Run the tests, against a real API server and the simulators
-	@$(call each,go test -timeout 30m ./...)
+	@$(call each,go test -count=1 -timeout 30m ./...)
 
 .PHONY: test-peers
 test-peers: cluster-tools ## Run the tests against real peers: moto, Unleash and Cluster API
-	@$(call each,if [[ -e test-peers.sh ]]; then bash test-peers.sh; fi && go test -timeout 30m -tags peers -run '^TestPeer' ./...)
+	@$(call each,if [[ -e test-peers.sh ]]; then bash test-peers.sh; fi && go test -count=1 -timeout 30m -tags peers -run '^TestPeer' ./...)
 
 .PHONY: test-race
 test-race: cluster-tools ## Run the shared module's tests with the race detector; needs a C compiler
-	@cd shared && CGO_ENABLED=1 go test -race -timeout 30m ./...
+	@cd shared && CGO_ENABLED=1 go test -count=1 -race -timeout 30m ./...
+
+.PHONY: e2e
+e2e: e2e-arguments e2e-inputs ## Test OPERATOR=NAME or quintet with real Pods on the cluster that KUBECONFIG names
+	@$(if $(LOAD),for name in $(E2E_OPERATORS); do $(LOAD) dist/$$name-operator-$$(.ci/version $$name).tar; done)
+	@exec bin/e2e --root="$(CURDIR)" --operator=$(OPERATOR) --kubeconfig="$$KUBECONFIG" \
+		$(if $(E2E_ADDRESS),--address=$(E2E_ADDRESS)) $(if $(PREVIOUS),--previous="$(PREVIOUS)")
+
+E2E_OPERATORS = $(or $(filter $(ALL_OPERATORS),$(OPERATOR)),$(ALL_OPERATORS))
+
+.PHONY: e2e-arguments
+e2e-arguments:
+	@$(if $(filter $(ALL_OPERATORS) quintet,$(OPERATOR)),,$(error OPERATOR=$(OPERATOR): choose from $(ALL_OPERATORS) quintet))
+	@$(if $(KUBECONFIG),,$(error set KUBECONFIG to a cluster that may be changed; ~/.kube/config is never used))
+
+.PHONY: e2e-inputs
+e2e-inputs:
+	@.ci/install helm kubectl
+	@.ci/images $(E2E_OPERATORS)
+	@.ci/package dist $(E2E_OPERATORS) quintet
+	@go build -ldflags '-s -w' -o bin/e2e ./e2e/cmd/e2e
 
 .PHONY: build
 build: ## Build bin/NAME-operator
-	@for name in $(OPERATORS); do .ci/build $$name bin; done
+	@for name in $(OPERATORS); do .ci/build $$name; done
 
 .PHONY: charts
 charts: ## Package the charts into dist/
 	@.ci/install helm
 	@.ci/package dist $(OPERATORS) quintet
 
+.PHONY: images
+images: ## Write dist/NAME-operator-VERSION.tar for this machine's architecture, without Docker
+	@.ci/images $(OPERATORS)
+
+.PHONY: push
+push: ## Push images and charts to REGISTRY=registry.example/path; ARCHES="amd64 arm64" builds for both
+	@.ci/install helm
+	@.ci/push $(OPERATORS) $(if $(ONLY),,quintet)
+
+.PHONY: release
+release: ## Push what TAG=operators/NAME/vX.Y.Z or charts/quintet/vX.Y.Z names to REGISTRY
+	@.ci/install helm
+	@.ci/release "$$TAG"
+release: export TAG ?=
+
+.PHONY: release-files
+release-files: ## Write clusterctl's files for linode and cloudscale into dist/
+	@.ci/install helm
+	@.ci/release-files $(filter linode cloudscale,$(OPERATORS))
+
 .PHONY: generate
-generate: ## Write deep copies, CRDs, roles, the charts' common files and docs/values.md
-	@.ci/install controller-gen
-	@for name in $(filter-out e2e,$(MODULES)); do .ci/generate $$name; done
+generate: ## Write deep copies, CRDs, roles, the charts' common files, deploy/plain and docs/values.md
+	@.ci/install controller-gen helm
 	@$(if $(ONLY),,GOWORK=off go -C .ci/tools/chartgen run . "$(CURDIR)" $(ALL_OPERATORS))
+	@for name in $(filter-out e2e,$(MODULES)); do .ci/generate $$name; done
 
 .PHONY: lint
 lint: ## Run go vet and golangci-lint
@@ -82,14 +123,18 @@ lint: ## Run go vet and golangci-lint
 verify: ## Check generated files, go.mod files, what each binary links, and the workflows
 	@.ci/verify generated tidy versions standalone imports workflows
 
+.PHONY: verify-images
+verify-images: ## Check that each image is under 30 MB, and the same when built again
+	@.ci/verify images
+
 .PHONY: tidy
 tidy: ## Tidy every go.mod
 	@$(call each,GOWORK=off go mod tidy)
 	@$(if $(ONLY),,for folder in .ci/tools/*/; do GOWORK=off go -C $$folder mod tidy; done)
 
 .PHONY: tools
-tools: cluster-tools ## Install the programs that the other targets use into the cache; each also installs its own
-	@.ci/install controller-gen golangci-lint
+tools: cluster-tools promtool ## Install the programs that the other targets use into the cache; each also installs its own
+	@.ci/install controller-gen golangci-lint actionlint
 
 .PHONY: clean
 clean: ## Delete bin/ and dist/
@@ -99,7 +144,11 @@ clean: ## Delete bin/ and dist/
 cluster-tools:
 	@.ci/install etcd kube-apiserver kubectl helm
 
+.PHONY: promtool
+promtool:
+	@.ci/install promtool || echo "The alerts will not be tested."
+
 .PHONY: black-box-inputs
-black-box-inputs:
-	@for name in $(ALL_OPERATORS); do .ci/build $$name bin; done
+black-box-inputs: promtool
+	@for name in $(ALL_OPERATORS); do .ci/build $$name; done
 	@.ci/package dist $(ALL_OPERATORS) quintet

@@ -106,12 +106,8 @@ func removeOldCopies(wanted files) error {
 	return nil
 }
 
-// write leaves unchanged files alone, since Go's test cache goes by modification times.
 func write(out files) error {
 	for path, content := range out {
-		if old, err := os.ReadFile(path); err == nil && string(old) == content {
-			continue
-		}
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err
 		}

@@ -1,0 +1,3 @@
+# The values with which the chart becomes infrastructure-components.yaml.
+rbac:
+  aggregate: false

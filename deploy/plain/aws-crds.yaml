@@ -1,0 +1,2876 @@
+# Generated from charts/aws-operator by `make generate`. Do not edit.
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: buckets.s3.services.k8s.aws
+spec:
+  group: s3.services.k8s.aws
+  names:
+    categories:
+    - quintet
+    kind: Bucket
+    listKind: BucketList
+    plural: buckets
+    singular: bucket
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="ACK.ResourceSynced")].status
+      name: Synced
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: Bucket is a general-purpose S3 bucket.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is what is wanted. An object that adopts a resource
+              may leave it out.
+            properties:
+              abac:
+                description: ABAC is not supported.
+                properties:
+                  status:
+                    description: Status is Enabled to turn it on.
+                    type: string
+                type: object
+              accelerate:
+                description: Accelerate is not supported.
+                properties:
+                  status:
+                    description: Status is Enabled to turn it on.
+                    type: string
+                type: object
+              acl:
+                description: ACL is not supported.
+                type: string
+              analytics:
+                description: Analytics is not supported.
+                items:
+                  description: Analytics studies how objects are accessed.
+                  properties:
+                    filter:
+                      description: Filter selects its objects.
+                      properties:
+                        and:
+                          description: And combines conditions.
+                          properties:
+                            prefix:
+                              description: Prefix is the start of the key.
+                              type: string
+                            tags:
+                              description: Tags must all be present.
+                              items:
+                                description: Tag is a label on an AWS resource.
+                                properties:
+                                  key:
+                                    description: Key is the tag's name.
+                                    type: string
+                                  value:
+                                    description: Value is the tag's value.
+                                    type: string
+                                type: object
+                              type: array
+                          type: object
+                        prefix:
+                          description: Prefix selects by the start of the key.
+                          type: string
+                        tag:
+                          description: Tag selects by a tag.
+                          properties:
+                            key:
+                              description: Key is the tag's name.
+                              type: string
+                            value:
+                              description: Value is the tag's value.
+                              type: string
+                          type: object
+                      type: object
+                    id:
+                      description: ID names the study.
+                      type: string
+                    storageClassAnalysis:
+                      description: StorageClassAnalysis says what to do with the results.
+                      properties:
+                        dataExport:
+                          description: DataExport writes them to a bucket.
+                          properties:
+                            destination:
+                              description: Destination is where they go.
+                              properties:
+                                s3BucketDestination:
+                                  description: S3BucketDestination is the bucket.
+                                  properties:
+                                    bucket:
+                                      description: Bucket is its ARN.
+                                      type: string
+                                    bucketAccountID:
+                                      description: BucketAccountID is the account
+                                        that owns the bucket.
+                                      type: string
+                                    format:
+                                      description: Format is the file format.
+                                      type: string
+                                    prefix:
+                                      description: Prefix starts each report's key.
+                                      type: string
+                                  type: object
+                              type: object
+                            outputSchemaVersion:
+                              description: OutputSchemaVersion is the version of their
+                                layout.
+                              type: string
+                          type: object
+                      type: object
+                  type: object
+                type: array
+              cors:
+                description: CORS admits browsers' requests from other origins.
+                properties:
+                  corsRules:
+                    description: CORSRules are tried in order.
+                    items:
+                      description: CORSRule admits one class of request.
+                      properties:
+                        allowedHeaders:
+                          description: AllowedHeaders are the headers that they may
+                            send.
+                          items:
+                            type: string
+                          type: array
+                        allowedMethods:
+                          description: AllowedMethods are the methods that they may
+                            use.
+                          items:
+                            type: string
+                          type: array
+                        allowedOrigins:
+                          description: AllowedOrigins may send requests.
+                          items:
+                            type: string
+                          type: array
+                        exposeHeaders:
+                          description: ExposeHeaders are the headers that they may
+                            read.
+                          items:
+                            type: string
+                          type: array
+                        id:
+                          description: ID names the rule.
+                          type: string
+                        maxAgeSeconds:
+                          description: MaxAgeSeconds is how long a browser may cache
+                            the answer.
+                          format: int64
+                          type: integer
+                      type: object
+                    type: array
+                type: object
+              createBucketConfiguration:
+                description: CreateBucketConfiguration says where the bucket is made.
+                properties:
+                  bucket:
+                    description: Bucket is not supported.
+                    properties:
+                      dataRedundancy:
+                        description: DataRedundancy is how widely data is copied.
+                        type: string
+                      type:
+                        description: Type is the type of bucket.
+                        type: string
+                    type: object
+                  location:
+                    description: Location is not supported.
+                    properties:
+                      name:
+                        description: Name is the zone.
+                        type: string
+                      type:
+                        description: Type is the type of zone.
+                        type: string
+                    type: object
+                  locationConstraint:
+                    description: LocationConstraint must be the object's region, which
+                      is also its default.
+                    type: string
+                type: object
+              encryption:
+                description: Encryption is how new objects are encrypted by default.
+                properties:
+                  rules:
+                    description: Rules has one item.
+                    items:
+                      description: EncryptionRule is how new objects are encrypted
+                        by default.
+                      properties:
+                        applyServerSideEncryptionByDefault:
+                          description: ApplyServerSideEncryptionByDefault is the algorithm
+                            and key.
+                          properties:
+                            kmsMasterKeyID:
+                              description: KMSMasterKeyID is the key for the KMS algorithms.
+                              type: string
+                            sseAlgorithm:
+                              description: SSEAlgorithm is AES256, aws:kms or aws:kms:dsse.
+                              type: string
+                          type: object
+                        bucketKeyEnabled:
+                          description: BucketKeyEnabled saves calls to KMS with a
+                            key for the whole bucket.
+                          type: boolean
+                      type: object
+                    type: array
+                type: object
+              grantFullControl:
+                description: GrantFullControl is not supported.
+                type: string
+              grantRead:
+                description: GrantRead is not supported.
+                type: string
+              grantReadACP:
+                description: GrantReadACP is not supported.
+                type: string
+              grantWrite:
+                description: GrantWrite is not supported.
+                type: string
+              grantWriteACP:
+                description: GrantWriteACP is not supported.
+                type: string
+              intelligentTiering:
+                description: IntelligentTiering is not supported.
+                items:
+                  description: IntelligentTiering archives objects that nobody reads.
+                  properties:
+                    filter:
+                      description: Filter selects its objects.
+                      properties:
+                        and:
+                          description: And combines conditions.
+                          properties:
+                            prefix:
+                              description: Prefix is the start of the key.
+                              type: string
+                            tags:
+                              description: Tags must all be present.
+                              items:
+                                description: Tag is a label on an AWS resource.
+                                properties:
+                                  key:
+                                    description: Key is the tag's name.
+                                    type: string
+                                  value:
+                                    description: Value is the tag's value.
+                                    type: string
+                                type: object
+                              type: array
+                          type: object
+                        prefix:
+                          description: Prefix selects by the start of the key.
+                          type: string
+                        tag:
+                          description: Tag selects by a tag.
+                          properties:
+                            key:
+                              description: Key is the tag's name.
+                              type: string
+                            value:
+                              description: Value is the tag's value.
+                              type: string
+                          type: object
+                      type: object
+                    id:
+                      description: ID names the configuration.
+                      type: string
+                    status:
+                      description: Status is Enabled or Disabled.
+                      type: string
+                    tierings:
+                      description: Tierings are the steps.
+                      items:
+                        description: Tiering is one step into the archive.
+                        properties:
+                          accessTier:
+                            description: AccessTier is where objects go.
+                            type: string
+                          days:
+                            description: Days is how long they were not read.
+                            format: int64
+                            type: integer
+                        type: object
+                      type: array
+                  type: object
+                type: array
+              inventory:
+                description: Inventory is not supported.
+                items:
+                  description: Inventory lists a bucket's objects on a schedule.
+                  properties:
+                    destination:
+                      description: Destination is where the lists go.
+                      properties:
+                        s3BucketDestination:
+                          description: S3BucketDestination is the bucket.
+                          properties:
+                            accountID:
+                              description: AccountID is the account that owns the
+                                bucket.
+                              type: string
+                            bucket:
+                              description: Bucket is its ARN.
+                              type: string
+                            encryption:
+                              description: Encryption protects the lists.
+                              properties:
+                                sseKMS:
+                                  description: SSEKMS encrypts them with KMS.
+                                  properties:
+                                    keyID:
+                                      description: KeyID identifies it.
+                                      type: string
+                                  type: object
+                              type: object
+                            format:
+                              description: Format is the file format.
+                              type: string
+                            prefix:
+                              description: Prefix starts each report's key.
+                              type: string
+                          type: object
+                      type: object
+                    filter:
+                      description: Filter selects the objects.
+                      properties:
+                        prefix:
+                          description: Prefix is the start of their keys.
+                          type: string
+                      type: object
+                    id:
+                      description: ID names the inventory.
+                      type: string
+                    includedObjectVersions:
+                      description: IncludedObjectVersions is All or Current.
+                      type: string
+                    isEnabled:
+                      description: IsEnabled turns it on.
+                      type: boolean
+                    optionalFields:
+                      description: OptionalFields are further columns.
+                      items:
+                        type: string
+                      type: array
+                    schedule:
+                      description: Schedule is how often a list is made.
+                      properties:
+                        frequency:
+                          description: Frequency is Daily or Weekly.
+                          type: string
+                      type: object
+                  type: object
+                type: array
+              lifecycle:
+                description: Lifecycle moves and expires objects as they age.
+                properties:
+                  rules:
+                    description: Rules all apply.
+                    items:
+                      description: LifecycleRule says what happens to some objects.
+                      properties:
+                        abortIncompleteMultipartUpload:
+                          description: AbortIncompleteMultipartUpload discards uploads
+                            that were never finished.
+                          properties:
+                            daysAfterInitiation:
+                              description: DaysAfterInitiation is their age when it
+                                happens.
+                              format: int64
+                              type: integer
+                          type: object
+                        expiration:
+                          description: Expiration deletes current versions.
+                          properties:
+                            date:
+                              description: Date is the day when it happens, at midnight
+                                UTC.
+                              format: date-time
+                              type: string
+                            days:
+                              description: Days is their age when it happens.
+                              format: int64
+                              type: integer
+                            expiredObjectDeleteMarker:
+                              description: ExpiredObjectDeleteMarker removes delete
+                                markers that have no version behind them.
+                              type: boolean
+                          type: object
+                        filter:
+                          description: Filter selects the objects. With neither it
+                            nor prefix, the rule covers all.
+                          properties:
+                            and:
+                              description: And combines conditions.
+                              properties:
+                                objectSizeGreaterThan:
+                                  description: ObjectSizeGreaterThan selects objects
+                                    above a size in bytes.
+                                  format: int64
+                                  type: integer
+                                objectSizeLessThan:
+                                  description: ObjectSizeLessThan selects objects
+                                    below a size in bytes.
+                                  format: int64
+                                  type: integer
+                                prefix:
+                                  description: Prefix is the start of the key.
+                                  type: string
+                                tags:
+                                  description: Tags must all be present.
+                                  items:
+                                    description: Tag is a label on an AWS resource.
+                                    properties:
+                                      key:
+                                        description: Key is the tag's name.
+                                        type: string
+                                      value:
+                                        description: Value is the tag's value.
+                                        type: string
+                                    type: object
+                                  type: array
+                              type: object
+                            objectSizeGreaterThan:
+                              description: ObjectSizeGreaterThan selects objects above
+                                a size in bytes.
+                              format: int64
+                              type: integer
+                            objectSizeLessThan:
+                              description: ObjectSizeLessThan selects objects below
+                                a size in bytes.
+                              format: int64
+                              type: integer
+                            prefix:
+                              description: Prefix selects by the start of the key.
+                              type: string
+                            tag:
+                              description: Tag selects by a tag.
+                              properties:
+                                key:
+                                  description: Key is the tag's name.
+                                  type: string
+                                value:
+                                  description: Value is the tag's value.
+                                  type: string
+                              type: object
+                          type: object
+                        id:
+                          description: ID names the rule. S3 makes one up if it is
+                            left out.
+                          type: string
+                        noncurrentVersionExpiration:
+                          description: NoncurrentVersionExpiration deletes old versions.
+                          properties:
+                            newerNoncurrentVersions:
+                              description: NewerNoncurrentVersions is how many of
+                                the newest are spared.
+                              format: int64
+                              type: integer
+                            noncurrentDays:
+                              description: NoncurrentDays is the time since they were
+                                replaced.
+                              format: int64
+                              type: integer
+                          type: object
+                        noncurrentVersionTransitions:
+                          description: NoncurrentVersionTransitions move old versions
+                            to other storage classes.
+                          items:
+                            description: NoncurrentTransition moves old versions to
+                              a storage class.
+                            properties:
+                              newerNoncurrentVersions:
+                                description: NewerNoncurrentVersions is how many of
+                                  the newest are spared.
+                                format: int64
+                                type: integer
+                              noncurrentDays:
+                                description: NoncurrentDays is the time since they
+                                  were replaced.
+                                format: int64
+                                type: integer
+                              storageClass:
+                                description: StorageClass is where they go.
+                                type: string
+                            type: object
+                          type: array
+                        prefix:
+                          description: Prefix is the older way to select objects by
+                            key.
+                          type: string
+                        status:
+                          description: Status is Enabled or Disabled.
+                          type: string
+                        transitions:
+                          description: Transitions move current versions to other
+                            storage classes.
+                          items:
+                            description: Transition moves objects to a storage class.
+                            properties:
+                              date:
+                                description: Date is the day when it happens, at midnight
+                                  UTC.
+                                format: date-time
+                                type: string
+                              days:
+                                description: Days is their age when it happens.
+                                format: int64
+                                type: integer
+                              storageClass:
+                                description: StorageClass is where they go, such as
+                                  GLACIER.
+                                type: string
+                            type: object
+                          type: array
+                      type: object
+                    type: array
+                type: object
+              logging:
+                description: Logging is not supported.
+                properties:
+                  loggingEnabled:
+                    description: LoggingEnabled is where the logs go.
+                    properties:
+                      targetBucket:
+                        description: TargetBucket receives them.
+                        type: string
+                      targetGrants:
+                        description: TargetGrants give access to them.
+                        items:
+                          description: Grant gives someone access.
+                          properties:
+                            grantee:
+                              description: Grantee is who gets it.
+                              properties:
+                                displayName:
+                                  description: DisplayName is an account's name.
+                                  type: string
+                                emailAddress:
+                                  description: EmailAddress is an account's address.
+                                  type: string
+                                id:
+                                  description: ID is an account's canonical ID.
+                                  type: string
+                                type_:
+                                  description: Type says which field identifies it.
+                                  type: string
+                                uRI:
+                                  description: URI identifies a group.
+                                  type: string
+                              type: object
+                            permission:
+                              description: Permission is what they may do.
+                              type: string
+                          type: object
+                        type: array
+                      targetPrefix:
+                        description: TargetPrefix starts their keys.
+                        type: string
+                    type: object
+                type: object
+              metrics:
+                description: Metrics is not supported.
+                items:
+                  description: Metrics counts requests in CloudWatch.
+                  properties:
+                    filter:
+                      description: Filter selects the requests.
+                      properties:
+                        accessPointARN:
+                          description: AccessPointARN selects by access point.
+                          type: string
+                        and:
+                          description: And combines conditions.
+                          properties:
+                            accessPointARN:
+                              description: AccessPointARN selects by access point.
+                              type: string
+                            prefix:
+                              description: Prefix is the start of the key.
+                              type: string
+                            tags:
+                              description: Tags must all be present.
+                              items:
+                                description: Tag is a label on an AWS resource.
+                                properties:
+                                  key:
+                                    description: Key is the tag's name.
+                                    type: string
+                                  value:
+                                    description: Value is the tag's value.
+                                    type: string
+                                type: object
+                              type: array
+                          type: object
+                        prefix:
+                          description: Prefix selects by the start of the key.
+                          type: string
+                        tag:
+                          description: Tag selects by a tag.
+                          properties:
+                            key:
+                              description: Key is the tag's name.
+                              type: string
+                            value:
+                              description: Value is the tag's value.
+                              type: string
+                          type: object
+                      type: object
+                    id:
+                      description: ID names the configuration.
+                      type: string
+                  type: object
+                type: array
+              name:
+                description: Name is unique among the buckets of all accounts.
+                type: string
+                x-kubernetes-validations:
+                - message: cannot be changed
+                  rule: self == oldSelf
+              namespace:
+                description: Namespace is not supported.
+                type: string
+                x-kubernetes-validations:
+                - message: cannot be changed
+                  rule: self == oldSelf
+              notification:
+                description: Notification sends events to queues, topics and functions.
+                properties:
+                  lambdaFunctionConfigurations:
+                    description: LambdaFunctionConfigurations send events to Lambda.
+                    items:
+                      description: LambdaNotification sends events to a function.
+                      properties:
+                        events:
+                          description: Events are event types, such as s3:ObjectCreated:*.
+                          items:
+                            type: string
+                          type: array
+                        filter:
+                          description: Filter limits events to some objects.
+                          properties:
+                            key:
+                              description: Key selects objects by key.
+                              properties:
+                                filterRules:
+                                  description: FilterRules must all match.
+                                  items:
+                                    description: FilterRule matches one end of a key.
+                                    properties:
+                                      name:
+                                        description: Name is prefix or suffix.
+                                        type: string
+                                      value:
+                                        description: Value is the text to match.
+                                        type: string
+                                    type: object
+                                  type: array
+                              type: object
+                          type: object
+                        id:
+                          description: ID names the configuration. S3 makes one up
+                            if it is left out.
+                          type: string
+                        lambdaFunctionARN:
+                          description: LambdaFunctionARN is the function.
+                          type: string
+                      type: object
+                    type: array
+                  queueConfigurations:
+                    description: QueueConfigurations send events to SQS.
+                    items:
+                      description: QueueNotification sends events to a queue.
+                      properties:
+                        events:
+                          description: Events are event types, such as s3:ObjectCreated:*.
+                          items:
+                            type: string
+                          type: array
+                        filter:
+                          description: Filter limits events to some objects.
+                          properties:
+                            key:
+                              description: Key selects objects by key.
+                              properties:
+                                filterRules:
+                                  description: FilterRules must all match.
+                                  items:
+                                    description: FilterRule matches one end of a key.
+                                    properties:
+                                      name:
+                                        description: Name is prefix or suffix.
+                                        type: string
+                                      value:
+                                        description: Value is the text to match.
+                                        type: string
+                                    type: object
+                                  type: array
+                              type: object
+                          type: object
+                        id:
+                          description: ID names the configuration. S3 makes one up
+                            if it is left out.
+                          type: string
+                        queueARN:
+                          description: QueueARN is the queue.
+                          type: string
+                      type: object
+                    type: array
+                  topicConfigurations:
+                    description: TopicConfigurations send events to SNS.
+                    items:
+                      description: TopicNotification sends events to a topic.
+                      properties:
+                        events:
+                          description: Events are event types, such as s3:ObjectCreated:*.
+                          items:
+                            type: string
+                          type: array
+                        filter:
+                          description: Filter limits events to some objects.
+                          properties:
+                            key:
+                              description: Key selects objects by key.
+                              properties:
+                                filterRules:
+                                  description: FilterRules must all match.
+                                  items:
+                                    description: FilterRule matches one end of a key.
+                                    properties:
+                                      name:
+                                        description: Name is prefix or suffix.
+                                        type: string
+                                      value:
+                                        description: Value is the text to match.
+                                        type: string
+                                    type: object
+                                  type: array
+                              type: object
+                          type: object
+                        id:
+                          description: ID names the configuration. S3 makes one up
+                            if it is left out.
+                          type: string
+                        topicARN:
+                          description: TopicARN is the topic.
+                          type: string
+                      type: object
+                    type: array
+                type: object
+              objectLockConfiguration:
+                description: ObjectLockConfiguration is not supported.
+                properties:
+                  rule:
+                    description: Rule applies to new objects.
+                    properties:
+                      defaultRetention:
+                        description: DefaultRetention is how they are locked.
+                        properties:
+                          days:
+                            description: Days is the period in days.
+                            format: int64
+                            type: integer
+                          mode:
+                            description: Mode is GOVERNANCE or COMPLIANCE.
+                            type: string
+                          years:
+                            description: Years is the period in years.
+                            format: int64
+                            type: integer
+                        type: object
+                    type: object
+                type: object
+              objectLockEnabledForBucket:
+                description: ObjectLockEnabledForBucket is not supported.
+                type: boolean
+              objectOwnership:
+                description: ObjectOwnership is BucketOwnerEnforced, BucketOwnerPreferred
+                  or ObjectWriter. ownershipControls outranks it.
+                type: string
+              ownershipControls:
+                description: OwnershipControls say who owns uploaded objects.
+                properties:
+                  rules:
+                    description: Rules has one item.
+                    items:
+                      description: OwnershipRule says who owns uploaded objects.
+                      properties:
+                        objectOwnership:
+                          description: ObjectOwnership is BucketOwnerEnforced, BucketOwnerPreferred
+                            or ObjectWriter.
+                          type: string
+                      type: object
+                    type: array
+                type: object
+              policy:
+                description: Policy is the access policy, as JSON.
+                type: string
+              publicAccessBlock:
+                description: PublicAccessBlock limits public access.
+                properties:
+                  blockPublicACLs:
+                    description: BlockPublicACLs refuses new public ACLs.
+                    type: boolean
+                  blockPublicPolicy:
+                    description: BlockPublicPolicy refuses a public policy.
+                    type: boolean
+                  ignorePublicACLs:
+                    description: IgnorePublicACLs makes existing public ACLs void.
+                    type: boolean
+                  restrictPublicBuckets:
+                    description: RestrictPublicBuckets limits a public policy to this
+                      account and AWS's services.
+                    type: boolean
+                type: object
+              replication:
+                description: Replication is not supported.
+                properties:
+                  role:
+                    description: Role is the ARN of the role that copies.
+                    type: string
+                  roleRef:
+                    description: RoleRef takes role from an iam Role.
+                    properties:
+                      from:
+                        description: From is that object.
+                        properties:
+                          name:
+                            description: Name is the object's name.
+                            type: string
+                          namespace:
+                            description: Namespace defaults to that of the referring
+                              object. Another needs --enable-cross-namespace.
+                            type: string
+                        type: object
+                    type: object
+                  rules:
+                    description: Rules say what goes where.
+                    items:
+                      description: ReplicationRule copies some objects to one bucket.
+                      properties:
+                        deleteMarkerReplication:
+                          description: DeleteMarkerReplication copies deletions too.
+                          properties:
+                            status:
+                              description: Status is Enabled to turn it on.
+                              type: string
+                          type: object
+                        destination:
+                          description: Destination is where they go.
+                          properties:
+                            accessControlTranslation:
+                              description: AccessControlTranslation changes who owns
+                                them.
+                              properties:
+                                owner:
+                                  description: Owner is Destination.
+                                  type: string
+                              type: object
+                            account:
+                              description: Account owns the bucket.
+                              type: string
+                            bucket:
+                              description: Bucket is its ARN.
+                              type: string
+                            encryptionConfiguration:
+                              description: EncryptionConfiguration encrypts them.
+                              properties:
+                                replicaKMSKeyID:
+                                  description: ReplicaKMSKeyID is the key.
+                                  type: string
+                              type: object
+                            metrics:
+                              description: Metrics reports on progress.
+                              properties:
+                                eventThreshold:
+                                  description: EventThreshold is when a copy counts
+                                    as late.
+                                  properties:
+                                    minutes:
+                                      description: Minutes is its length.
+                                      format: int64
+                                      type: integer
+                                  type: object
+                                status:
+                                  description: Status is Enabled or Disabled.
+                                  type: string
+                              type: object
+                            replicationTime:
+                              description: ReplicationTime sets a deadline.
+                              properties:
+                                status:
+                                  description: Status is Enabled or Disabled.
+                                  type: string
+                                time:
+                                  description: Time is the deadline.
+                                  properties:
+                                    minutes:
+                                      description: Minutes is its length.
+                                      format: int64
+                                      type: integer
+                                  type: object
+                              type: object
+                            storageClass:
+                              description: StorageClass is the class of the copies.
+                              type: string
+                          type: object
+                        existingObjectReplication:
+                          description: ExistingObjectReplication copies older objects
+                            too.
+                          properties:
+                            status:
+                              description: Status is Enabled to turn it on.
+                              type: string
+                          type: object
+                        filter:
+                          description: Filter selects the objects.
+                          properties:
+                            and:
+                              description: And combines conditions.
+                              properties:
+                                prefix:
+                                  description: Prefix is the start of the key.
+                                  type: string
+                                tags:
+                                  description: Tags must all be present.
+                                  items:
+                                    description: Tag is a label on an AWS resource.
+                                    properties:
+                                      key:
+                                        description: Key is the tag's name.
+                                        type: string
+                                      value:
+                                        description: Value is the tag's value.
+                                        type: string
+                                    type: object
+                                  type: array
+                              type: object
+                            prefix:
+                              description: Prefix selects by the start of the key.
+                              type: string
+                            tag:
+                              description: Tag selects by a tag.
+                              properties:
+                                key:
+                                  description: Key is the tag's name.
+                                  type: string
+                                value:
+                                  description: Value is the tag's value.
+                                  type: string
+                              type: object
+                          type: object
+                        id:
+                          description: ID names the rule.
+                          type: string
+                        prefix:
+                          description: Prefix is the older way to select them.
+                          type: string
+                        priority:
+                          description: Priority decides between rules that overlap.
+                          format: int64
+                          type: integer
+                        sourceSelectionCriteria:
+                          description: SourceSelectionCriteria widens what is copied.
+                          properties:
+                            replicaModifications:
+                              description: ReplicaModifications copies changes to
+                                replicas.
+                              properties:
+                                status:
+                                  description: Status is Enabled to turn it on.
+                                  type: string
+                              type: object
+                            sseKMSEncryptedObjects:
+                              description: SSEKMSEncryptedObjects copies objects that
+                                KMS encrypts.
+                              properties:
+                                status:
+                                  description: Status is Enabled to turn it on.
+                                  type: string
+                              type: object
+                          type: object
+                        status:
+                          description: Status is Enabled or Disabled.
+                          type: string
+                      type: object
+                    type: array
+                type: object
+              requestPayment:
+                description: RequestPayment is not supported.
+                properties:
+                  payer:
+                    description: Payer is BucketOwner or Requester.
+                    type: string
+                type: object
+              tagging:
+                description: Tagging holds the bucket's tags. Tags that others set
+                  stay.
+                properties:
+                  tagSet:
+                    description: TagSet lists them.
+                    items:
+                      description: Tag is a label on an AWS resource.
+                      properties:
+                        key:
+                          description: Key is the tag's name.
+                          type: string
+                        value:
+                          description: Value is the tag's value.
+                          type: string
+                      type: object
+                    type: array
+                type: object
+              versioning:
+                description: Versioning keeps old versions of objects. Its status
+                  is Enabled or Suspended.
+                properties:
+                  status:
+                    description: Status is Enabled to turn it on.
+                    type: string
+                type: object
+              website:
+                description: Website is not supported.
+                properties:
+                  errorDocument:
+                    description: ErrorDocument answers for an error.
+                    properties:
+                      key:
+                        description: Key is the object to serve.
+                        type: string
+                    type: object
+                  indexDocument:
+                    description: IndexDocument answers for a folder.
+                    properties:
+                      suffix:
+                        description: Suffix is added to the folder's key.
+                        type: string
+                    type: object
+                  redirectAllRequestsTo:
+                    description: RedirectAllRequestsTo sends all visitors elsewhere.
+                    properties:
+                      hostName:
+                        description: HostName is its name.
+                        type: string
+                      protocol:
+                        description: Protocol is http or https.
+                        type: string
+                    type: object
+                  routingRules:
+                    description: RoutingRules send some visitors elsewhere.
+                    items:
+                      description: RoutingRule redirects some requests.
+                      properties:
+                        condition:
+                          description: Condition selects them.
+                          properties:
+                            httpErrorCodeReturnedEquals:
+                              description: HTTPErrorCodeReturnedEquals selects by
+                                the error that they would get.
+                              type: string
+                            keyPrefixEquals:
+                              description: KeyPrefixEquals selects by the start of
+                                the key.
+                              type: string
+                          type: object
+                        redirect:
+                          description: Redirect is where they go.
+                          properties:
+                            hostName:
+                              description: HostName is its name.
+                              type: string
+                            httpRedirectCode:
+                              description: HTTPRedirectCode is the status of the reply.
+                              type: string
+                            protocol:
+                              description: Protocol is http or https.
+                              type: string
+                            replaceKeyPrefixWith:
+                              description: ReplaceKeyPrefixWith replaces the matched
+                                prefix.
+                              type: string
+                            replaceKeyWith:
+                              description: ReplaceKeyWith replaces the whole key.
+                              type: string
+                          type: object
+                      type: object
+                    type: array
+                type: object
+            required:
+            - name
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: Status is what was last seen.
+            properties:
+              ackResourceMetadata:
+                description: ACKResourceMetadata says where the resource is.
+                properties:
+                  arn:
+                    description: ARN identifies the resource.
+                    type: string
+                  ownerAccountID:
+                    description: OwnerAccountID is the account that holds it.
+                    type: string
+                  partition:
+                    description: Partition is its partition, such as aws or aws-cn.
+                    type: string
+                  region:
+                    description: Region is its region.
+                    type: string
+                required:
+                - ownerAccountID
+                - region
+                type: object
+              conditions:
+                description: Conditions describe the object's state.
+                items:
+                  description: |-
+                    Condition is one aspect of an object's state. It is looser than the standard condition,
+                    whose schema would refuse objects that ACK stored.
+                  properties:
+                    lastTransitionTime:
+                      description: LastTransitionTime is when the status last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: Message says why, for people.
+                      type: string
+                    observedGeneration:
+                      description: ObservedGeneration is the generation that the condition
+                        describes.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: Reason says why, for programs.
+                      type: string
+                    status:
+                      description: Status is True, False or Unknown.
+                      type: string
+                    type:
+                      description: Type names the aspect.
+                      type: string
+                  required:
+                  - status
+                  - type
+                  type: object
+                type: array
+              createRefused:
+                description: CreateRefused is true if AWS refused the last create.
+                  A resource that then appears with no tags is someone else's.
+                type: boolean
+              lastApplied:
+                description: LastApplied names what the operator manages, so that
+                  what leaves the spec can be reset.
+                properties:
+                  fields:
+                    description: Fields are the fields of the spec that were applied.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  tags:
+                    description: Tags are the keys of the tags that were applied.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              lastHandledReconcileAt:
+                description: LastHandledReconcileAt is the last value of the annotation
+                  quintet.dev/reconcile-now that was acted on.
+                type: string
+              location:
+                description: Location is where S3 says that the bucket is.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes. It is -1 until the first pass.
+                format: int64
+                type: integer
+              plan:
+                description: Plan lists the changes that the annotation quintet.dev/plan
+                  holds back.
+                items:
+                  description: PlannedChange is one change that the operator would
+                    make.
+                  properties:
+                    fields:
+                      description: Fields names the fields that would change. It never
+                        holds their values.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    kind:
+                      description: Kind is the kind of resource that would change.
+                      type: string
+                    name:
+                      description: Name is the name of that resource.
+                      type: string
+                    verb:
+                      description: Verb is what would be done, such as create, update
+                        or delete.
+                      type: string
+                  required:
+                  - kind
+                  - verb
+                  type: object
+                maxItems: 50
+                type: array
+                x-kubernetes-list-type: atomic
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: fieldexports.services.k8s.aws
+spec:
+  group: services.k8s.aws
+  names:
+    categories:
+    - quintet
+    kind: FieldExport
+    listKind: FieldExportList
+    plural: fieldexports
+    singular: fieldexport
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="ACK.ResourceSynced")].status
+      name: Synced
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: FieldExport copies one value of a synced resource into a ConfigMap
+          or Secret.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is what is wanted.
+            properties:
+              from:
+                description: From is the value.
+                properties:
+                  path:
+                    description: Path is a jq expression on that object. Its first
+                      result must be a string, boolean or integer.
+                    type: string
+                  resource:
+                    description: Resource is an object in the export's namespace.
+                    properties:
+                      group:
+                        description: Group is its API group, such as sqs.services.k8s.aws.
+                        type: string
+                      kind:
+                        description: Kind is its kind, such as Queue.
+                        type: string
+                      name:
+                        description: Name is its name.
+                        type: string
+                    required:
+                    - group
+                    - kind
+                    - name
+                    type: object
+                required:
+                - path
+                - resource
+                type: object
+              to:
+                description: To is where it goes.
+                properties:
+                  key:
+                    description: Key defaults to <namespace>.<name> of the export.
+                    type: string
+                  kind:
+                    description: Kind is configmap or secret.
+                    enum:
+                    - configmap
+                    - secret
+                    type: string
+                  name:
+                    description: Name is the target's name.
+                    type: string
+                  namespace:
+                    description: Namespace defaults to the export's. Another needs
+                      --enable-cross-namespace.
+                    type: string
+                required:
+                - kind
+                - name
+                type: object
+            required:
+            - from
+            - to
+            type: object
+          status:
+            description: Status is what was last seen.
+            properties:
+              conditions:
+                description: Conditions describe the export's state.
+                items:
+                  description: |-
+                    Condition is one aspect of an object's state. It is looser than the standard condition,
+                    whose schema would refuse objects that ACK stored.
+                  properties:
+                    lastTransitionTime:
+                      description: LastTransitionTime is when the status last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: Message says why, for people.
+                      type: string
+                    observedGeneration:
+                      description: ObservedGeneration is the generation that the condition
+                        describes.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: Reason says why, for programs.
+                      type: string
+                    status:
+                      description: Status is True, False or Unknown.
+                      type: string
+                    type:
+                      description: Type names the aspect.
+                      type: string
+                  required:
+                  - status
+                  - type
+                  type: object
+                type: array
+              lastHandledReconcileAt:
+                description: LastHandledReconcileAt is the last value of the annotation
+                  quintet.dev/reconcile-now that was acted on.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes. It is -1 until the first pass.
+                format: int64
+                type: integer
+              plan:
+                description: Plan lists the changes that the annotation quintet.dev/plan
+                  holds back.
+                items:
+                  description: PlannedChange is one change that the operator would
+                    make.
+                  properties:
+                    fields:
+                      description: Fields names the fields that would change. It never
+                        holds their values.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    kind:
+                      description: Kind is the kind of resource that would change.
+                      type: string
+                    name:
+                      description: Name is the name of that resource.
+                      type: string
+                    verb:
+                      description: Verb is what would be done, such as create, update
+                        or delete.
+                      type: string
+                  required:
+                  - kind
+                  - verb
+                  type: object
+                maxItems: 50
+                type: array
+                x-kubernetes-list-type: atomic
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: queues.sqs.services.k8s.aws
+spec:
+  group: sqs.services.k8s.aws
+  names:
+    categories:
+    - quintet
+    kind: Queue
+    listKind: QueueList
+    plural: queues
+    singular: queue
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.delaySeconds
+      name: DelaySeconds
+      type: string
+    - jsonPath: .spec.maximumMessageSize
+      name: maximumMessageSize
+      priority: 1
+      type: string
+    - jsonPath: .spec.messageRetentionPeriod
+      name: messageRetentionPeriod
+      priority: 1
+      type: string
+    - jsonPath: .spec.receiveMessageWaitTimeSeconds
+      name: receiveMessageWaitTimeSeconds
+      priority: 1
+      type: string
+    - jsonPath: .spec.visibilityTimeout
+      name: visibilityTimeout
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="ACK.ResourceSynced")].status
+      name: Synced
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: Queue is an SQS queue.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is what is wanted. An object that adopts a resource
+              may leave it out.
+            properties:
+              contentBasedDeduplication:
+                description: ContentBasedDeduplication is "true" to tell duplicates
+                  by their body. FIFO only.
+                type: string
+              deduplicationScope:
+                description: DeduplicationScope is queue or messageGroup. FIFO only.
+                type: string
+              delaySeconds:
+                description: DelaySeconds holds back each new message, from 0 to 900.
+                type: string
+              fifoQueue:
+                description: FifoQueue is "true" for a queue that keeps messages in
+                  order. It cannot change.
+                type: string
+              fifoThroughputLimit:
+                description: FifoThroughputLimit is perQueue or perMessageGroupId.
+                  FIFO only.
+                type: string
+              kmsDataKeyReusePeriodSeconds:
+                description: KMSDataKeyReusePeriodSeconds is how long a data key is
+                  used, from 60 to 86400.
+                type: string
+              kmsMasterKeyID:
+                description: KMSMasterKeyID is the KMS key that encrypts messages.
+                type: string
+              kmsMasterKeyRef:
+                description: KMSMasterKeyRef takes kmsMasterKeyID from a kms Key.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              maximumMessageSize:
+                description: MaximumMessageSize is in bytes, from 1024 to 1048576.
+                type: string
+              messageRetentionPeriod:
+                description: MessageRetentionPeriod is in seconds, from 60 to 1209600.
+                type: string
+              policy:
+                description: Policy is the access policy, as JSON.
+                type: string
+              policyRef:
+                description: PolicyRef takes policy from an iam Policy.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              queueName:
+                description: QueueName has up to 80 letters, digits, hyphens and underscores.
+                  That of a FIFO queue ends in .fifo.
+                type: string
+                x-kubernetes-validations:
+                - message: cannot be changed
+                  rule: self == oldSelf
+              receiveMessageWaitTimeSeconds:
+                description: ReceiveMessageWaitTimeSeconds is how long a receive waits
+                  for a message, from 0 to 20.
+                type: string
+              redriveAllowPolicy:
+                description: RedriveAllowPolicy says which queues may use this one
+                  for dead letters, as JSON.
+                type: string
+              redrivePolicy:
+                description: RedrivePolicy names the dead-letter queue and when to
+                  use it, as JSON.
+                type: string
+              sqsManagedSSEEnabled:
+                description: SQSManagedSSEEnabled is "true" to encrypt with a key
+                  of SQS's own. It has no effect beside a KMS key.
+                type: string
+              tags:
+                additionalProperties:
+                  type: string
+                description: Tags are set on the queue. Tags that others set stay.
+                type: object
+              visibilityTimeout:
+                description: VisibilityTimeout hides a received message, from 0 to
+                  43200 seconds.
+                type: string
+            required:
+            - queueName
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: Status is what was last seen.
+            properties:
+              ackResourceMetadata:
+                description: ACKResourceMetadata says where the resource is.
+                properties:
+                  arn:
+                    description: ARN identifies the resource.
+                    type: string
+                  ownerAccountID:
+                    description: OwnerAccountID is the account that holds it.
+                    type: string
+                  partition:
+                    description: Partition is its partition, such as aws or aws-cn.
+                    type: string
+                  region:
+                    description: Region is its region.
+                    type: string
+                required:
+                - ownerAccountID
+                - region
+                type: object
+              conditions:
+                description: Conditions describe the object's state.
+                items:
+                  description: |-
+                    Condition is one aspect of an object's state. It is looser than the standard condition,
+                    whose schema would refuse objects that ACK stored.
+                  properties:
+                    lastTransitionTime:
+                      description: LastTransitionTime is when the status last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: Message says why, for people.
+                      type: string
+                    observedGeneration:
+                      description: ObservedGeneration is the generation that the condition
+                        describes.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: Reason says why, for programs.
+                      type: string
+                    status:
+                      description: Status is True, False or Unknown.
+                      type: string
+                    type:
+                      description: Type names the aspect.
+                      type: string
+                  required:
+                  - status
+                  - type
+                  type: object
+                type: array
+              createRefused:
+                description: CreateRefused is true if AWS refused the last create.
+                  A resource that then appears with no tags is someone else's.
+                type: boolean
+              createdTimestamp:
+                description: CreatedTimestamp tells this queue from a later one of
+                  the same name.
+                type: string
+              lastApplied:
+                description: LastApplied names what the operator manages, so that
+                  what leaves the spec can be reset.
+                properties:
+                  fields:
+                    description: Fields are the fields of the spec that were applied.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  tags:
+                    description: Tags are the keys of the tags that were applied.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              lastHandledReconcileAt:
+                description: LastHandledReconcileAt is the last value of the annotation
+                  quintet.dev/reconcile-now that was acted on.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes. It is -1 until the first pass.
+                format: int64
+                type: integer
+              plan:
+                description: Plan lists the changes that the annotation quintet.dev/plan
+                  holds back.
+                items:
+                  description: PlannedChange is one change that the operator would
+                    make.
+                  properties:
+                    fields:
+                      description: Fields names the fields that would change. It never
+                        holds their values.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    kind:
+                      description: Kind is the kind of resource that would change.
+                      type: string
+                    name:
+                      description: Name is the name of that resource.
+                      type: string
+                    verb:
+                      description: Verb is what would be done, such as create, update
+                        or delete.
+                      type: string
+                  required:
+                  - kind
+                  - verb
+                  type: object
+                maxItems: 50
+                type: array
+                x-kubernetes-list-type: atomic
+              queueARN:
+                description: QueueARN identifies the queue in policies.
+                type: string
+              queueURL:
+                description: QueueURL is the address that clients use.
+                type: string
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: secrets.secretsmanager.services.k8s.aws
+spec:
+  group: secretsmanager.services.k8s.aws
+  names:
+    categories:
+    - quintet
+    kind: Secret
+    listKind: SecretList
+    plural: secrets
+    singular: secret
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="ACK.ResourceSynced")].status
+      name: Synced
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: Secret is a secret in Secrets Manager.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is what is wanted. An object that adopts a resource
+              may leave it out.
+            properties:
+              description:
+                description: Description says what the secret is for.
+                type: string
+              forceOverwriteReplicaSecret:
+                description: ForceOverwriteReplicaSecret lets a new replica replace
+                  a secret of the same name in its region.
+                type: boolean
+              kmsKeyID:
+                description: KMSKeyID is the KMS key that encrypts the value.
+                type: string
+              kmsKeyRef:
+                description: KMSKeyRef takes kmsKeyID from a kms Key.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              name:
+                description: Name has up to 512 letters, digits and characters of
+                  /_+=.@-.
+                type: string
+                x-kubernetes-validations:
+                - message: cannot be changed
+                  rule: self == oldSelf
+              recoveryWindowInDays:
+                description: 'RecoveryWindowInDays is how long a deleted secret can
+                  be restored: 7 to 30 (the default), or 0 to delete it at once.'
+                format: int64
+                type: integer
+              replicaRegions:
+                description: ReplicaRegions hold copies of the secret.
+                items:
+                  description: Replica is a copy of a secret.
+                  properties:
+                    kmsKeyID:
+                      description: KMSKeyID is the key of that region that encrypts
+                        it.
+                      type: string
+                    region:
+                      description: Region holds the copy.
+                      type: string
+                  type: object
+                type: array
+              secretString:
+                description: SecretString is the source of the value, which follows
+                  its changes.
+                properties:
+                  key:
+                    description: Key is the key in the Secret's data.
+                    type: string
+                  name:
+                    description: Name is the Secret's name.
+                    type: string
+                  namespace:
+                    description: Namespace defaults to that of the referring object.
+                      Another needs --enable-cross-namespace.
+                    type: string
+                required:
+                - key
+                type: object
+                x-kubernetes-map-type: atomic
+              tags:
+                description: Tags are set on the secret. Tags that others set stay.
+                items:
+                  description: Tag is a label on an AWS resource.
+                  properties:
+                    key:
+                      description: Key is the tag's name.
+                      type: string
+                    value:
+                      description: Value is the tag's value.
+                      type: string
+                  type: object
+                type: array
+            required:
+            - name
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: Status is what was last seen.
+            properties:
+              ackResourceMetadata:
+                description: ACKResourceMetadata says where the resource is.
+                properties:
+                  arn:
+                    description: ARN identifies the resource.
+                    type: string
+                  ownerAccountID:
+                    description: OwnerAccountID is the account that holds it.
+                    type: string
+                  partition:
+                    description: Partition is its partition, such as aws or aws-cn.
+                    type: string
+                  region:
+                    description: Region is its region.
+                    type: string
+                required:
+                - ownerAccountID
+                - region
+                type: object
+              conditions:
+                description: Conditions describe the object's state.
+                items:
+                  description: |-
+                    Condition is one aspect of an object's state. It is looser than the standard condition,
+                    whose schema would refuse objects that ACK stored.
+                  properties:
+                    lastTransitionTime:
+                      description: LastTransitionTime is when the status last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: Message says why, for people.
+                      type: string
+                    observedGeneration:
+                      description: ObservedGeneration is the generation that the condition
+                        describes.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: Reason says why, for programs.
+                      type: string
+                    status:
+                      description: Status is True, False or Unknown.
+                      type: string
+                    type:
+                      description: Type names the aspect.
+                      type: string
+                  required:
+                  - status
+                  - type
+                  type: object
+                type: array
+              createRefused:
+                description: CreateRefused is true if AWS refused the last create.
+                  A resource that then appears with no tags is someone else's.
+                type: boolean
+              id:
+                description: ID is the secret's ARN.
+                type: string
+              lastApplied:
+                description: LastApplied names what the operator manages, so that
+                  what leaves the spec can be reset.
+                properties:
+                  fields:
+                    description: Fields are the fields of the spec that were applied.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  tags:
+                    description: Tags are the keys of the tags that were applied.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              lastHandledReconcileAt:
+                description: LastHandledReconcileAt is the last value of the annotation
+                  quintet.dev/reconcile-now that was acted on.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes. It is -1 until the first pass.
+                format: int64
+                type: integer
+              plan:
+                description: Plan lists the changes that the annotation quintet.dev/plan
+                  holds back.
+                items:
+                  description: PlannedChange is one change that the operator would
+                    make.
+                  properties:
+                    fields:
+                      description: Fields names the fields that would change. It never
+                        holds their values.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    kind:
+                      description: Kind is the kind of resource that would change.
+                      type: string
+                    name:
+                      description: Name is the name of that resource.
+                      type: string
+                    verb:
+                      description: Verb is what would be done, such as create, update
+                        or delete.
+                      type: string
+                  required:
+                  - kind
+                  - verb
+                  type: object
+                maxItems: 50
+                type: array
+                x-kubernetes-list-type: atomic
+              replicationStatus:
+                description: ReplicationStatus describes each replica.
+                items:
+                  description: ReplicaStatus is the state of a replica.
+                  properties:
+                    kmsKeyID:
+                      description: KMSKeyID is the key that encrypts it.
+                      type: string
+                    lastAccessedDate:
+                      description: LastAccessedDate is not filled in, since reading
+                        a replica would then cause a write here.
+                      format: date-time
+                      type: string
+                    region:
+                      description: Region holds the replica.
+                      type: string
+                    status:
+                      description: Status is InSync, InProgress or Failed.
+                      type: string
+                    statusMessage:
+                      description: StatusMessage explains the status.
+                      type: string
+                  type: object
+                type: array
+              sourceVersion:
+                description: SourceVersion identifies the revision of the source Secret
+                  that was last compared. It is not derived from the value.
+                type: string
+              versionID:
+                description: VersionID is the current version.
+                type: string
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: subscriptions.sns.services.k8s.aws
+spec:
+  group: sns.services.k8s.aws
+  names:
+    categories:
+    - quintet
+    kind: Subscription
+    listKind: SubscriptionList
+    plural: subscriptions
+    singular: subscription
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.ackResourceMetadata.arn
+      name: ARN
+      priority: 1
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="ACK.ResourceSynced")].status
+      name: Synced
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: Subscription delivers the messages of an SNS topic to an endpoint.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is what is wanted. An object that adopts a resource
+              may leave it out.
+            properties:
+              deliveryPolicy:
+                description: DeliveryPolicy says how HTTP deliveries are retried,
+                  as JSON.
+                type: string
+              endpoint:
+                description: Endpoint is the ARN, URL, address or number that receives
+                  messages.
+                type: string
+                x-kubernetes-validations:
+                - message: cannot be changed
+                  rule: self == oldSelf
+              filterPolicy:
+                description: FilterPolicy selects the messages to deliver, as JSON.
+                type: string
+              filterPolicyScope:
+                description: FilterPolicyScope is MessageAttributes or MessageBody.
+                type: string
+              protocol:
+                description: Protocol is sqs, lambda, firehose, application, sms,
+                  http, https, email or email-json.
+                type: string
+              rawMessageDelivery:
+                description: RawMessageDelivery is "true" to deliver messages without
+                  SNS's envelope.
+                type: string
+              redrivePolicy:
+                description: RedrivePolicy names the queue for messages that cannot
+                  be delivered, as JSON.
+                type: string
+              subscriptionRoleARN:
+                description: SubscriptionRoleARN is the role that writes to a Firehose
+                  stream.
+                type: string
+              subscriptionRoleRef:
+                description: SubscriptionRoleRef takes subscriptionRoleARN from an
+                  iam Role.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              topicARN:
+                description: TopicARN is the topic.
+                type: string
+              topicRef:
+                description: TopicRef takes topicARN from a Topic.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+            required:
+            - protocol
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: Status is what was last seen.
+            properties:
+              ackResourceMetadata:
+                description: ACKResourceMetadata says where the resource is.
+                properties:
+                  arn:
+                    description: ARN identifies the resource.
+                    type: string
+                  ownerAccountID:
+                    description: OwnerAccountID is the account that holds it.
+                    type: string
+                  partition:
+                    description: Partition is its partition, such as aws or aws-cn.
+                    type: string
+                  region:
+                    description: Region is its region.
+                    type: string
+                required:
+                - ownerAccountID
+                - region
+                type: object
+              conditions:
+                description: Conditions describe the object's state.
+                items:
+                  description: |-
+                    Condition is one aspect of an object's state. It is looser than the standard condition,
+                    whose schema would refuse objects that ACK stored.
+                  properties:
+                    lastTransitionTime:
+                      description: LastTransitionTime is when the status last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: Message says why, for people.
+                      type: string
+                    observedGeneration:
+                      description: ObservedGeneration is the generation that the condition
+                        describes.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: Reason says why, for programs.
+                      type: string
+                    status:
+                      description: Status is True, False or Unknown.
+                      type: string
+                    type:
+                      description: Type names the aspect.
+                      type: string
+                  required:
+                  - status
+                  - type
+                  type: object
+                type: array
+              confirmationWasAuthenticated:
+                description: ConfirmationWasAuthenticated is "true" if the confirmation
+                  was signed.
+                type: string
+              createRefused:
+                description: CreateRefused is true if AWS refused the last create.
+                  A resource that then appears with no tags is someone else's.
+                type: boolean
+              effectiveDeliveryPolicy:
+                description: EffectiveDeliveryPolicy is the delivery policy with the
+                  topic's and SNS's defaults filled in.
+                type: string
+              lastApplied:
+                description: LastApplied names what the operator manages, so that
+                  what leaves the spec can be reset.
+                properties:
+                  fields:
+                    description: Fields are the fields of the spec that were applied.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  tags:
+                    description: Tags are the keys of the tags that were applied.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              lastHandledReconcileAt:
+                description: LastHandledReconcileAt is the last value of the annotation
+                  quintet.dev/reconcile-now that was acted on.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes. It is -1 until the first pass.
+                format: int64
+                type: integer
+              owner:
+                description: Owner is the account that subscribed.
+                type: string
+              pendingConfirmation:
+                description: PendingConfirmation is "true" until the endpoint's owner
+                  confirms.
+                type: string
+              plan:
+                description: Plan lists the changes that the annotation quintet.dev/plan
+                  holds back.
+                items:
+                  description: PlannedChange is one change that the operator would
+                    make.
+                  properties:
+                    fields:
+                      description: Fields names the fields that would change. It never
+                        holds their values.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    kind:
+                      description: Kind is the kind of resource that would change.
+                      type: string
+                    name:
+                      description: Name is the name of that resource.
+                      type: string
+                    verb:
+                      description: Verb is what would be done, such as create, update
+                        or delete.
+                      type: string
+                  required:
+                  - kind
+                  - verb
+                  type: object
+                maxItems: 50
+                type: array
+                x-kubernetes-list-type: atomic
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: topics.sns.services.k8s.aws
+spec:
+  group: sns.services.k8s.aws
+  names:
+    categories:
+    - quintet
+    kind: Topic
+    listKind: TopicList
+    plural: topics
+    singular: topic
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.ackResourceMetadata.arn
+      name: ARN
+      priority: 1
+      type: string
+    - jsonPath: .spec.displayName
+      name: DISPLAYNAME
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="ACK.ResourceSynced")].status
+      name: Synced
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: Topic is an SNS topic.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is what is wanted. An object that adopts a resource
+              may leave it out.
+            properties:
+              applicationFailureFeedbackRoleARN:
+                description: ApplicationFailureFeedbackRoleARN is the role that logs
+                  failed deliveries to mobile apps.
+                type: string
+              applicationFailureFeedbackRoleRef:
+                description: ApplicationFailureFeedbackRoleRef takes applicationFailureFeedbackRoleARN
+                  from an iam Role.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              applicationSuccessFeedbackRoleARN:
+                description: ApplicationSuccessFeedbackRoleARN is the role that logs
+                  successful deliveries to mobile apps.
+                type: string
+              applicationSuccessFeedbackRoleRef:
+                description: ApplicationSuccessFeedbackRoleRef takes applicationSuccessFeedbackRoleARN
+                  from an iam Role.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              applicationSuccessFeedbackSampleRate:
+                description: ApplicationSuccessFeedbackSampleRate is the percentage
+                  of successful deliveries to mobile apps that is logged.
+                type: string
+              contentBasedDeduplication:
+                description: ContentBasedDeduplication is "true" to tell duplicates
+                  by their body. FIFO only.
+                type: string
+              dataProtectionPolicy:
+                description: DataProtectionPolicy is not supported.
+                type: string
+              deliveryPolicy:
+                description: DeliveryPolicy says how HTTP deliveries are retried,
+                  as JSON.
+                type: string
+              displayName:
+                description: DisplayName is the sender that email and SMS subscribers
+                  see.
+                type: string
+              fifoThroughputScope:
+                description: FifoThroughputScope is Topic or MessageGroup. FIFO only.
+                type: string
+              fifoTopic:
+                description: FifoTopic is "true" for a topic that keeps messages in
+                  order. It cannot change.
+                type: string
+              firehoseFailureFeedbackRoleARN:
+                description: FirehoseFailureFeedbackRoleARN is the role that logs
+                  failed deliveries to Firehose.
+                type: string
+              firehoseFailureFeedbackRoleRef:
+                description: FirehoseFailureFeedbackRoleRef takes firehoseFailureFeedbackRoleARN
+                  from an iam Role.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              firehoseSuccessFeedbackRoleARN:
+                description: FirehoseSuccessFeedbackRoleARN is the role that logs
+                  successful deliveries to Firehose.
+                type: string
+              firehoseSuccessFeedbackRoleRef:
+                description: FirehoseSuccessFeedbackRoleRef takes firehoseSuccessFeedbackRoleARN
+                  from an iam Role.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              firehoseSuccessFeedbackSampleRate:
+                description: FirehoseSuccessFeedbackSampleRate is the percentage of
+                  successful deliveries to Firehose that is logged.
+                type: string
+              httpFailureFeedbackRoleARN:
+                description: HTTPFailureFeedbackRoleARN is the role that logs failed
+                  deliveries to HTTP endpoints.
+                type: string
+              httpFailureFeedbackRoleRef:
+                description: HTTPFailureFeedbackRoleRef takes httpFailureFeedbackRoleARN
+                  from an iam Role.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              httpSuccessFeedbackRoleARN:
+                description: HTTPSuccessFeedbackRoleARN is the role that logs successful
+                  deliveries to HTTP endpoints.
+                type: string
+              httpSuccessFeedbackRoleRef:
+                description: HTTPSuccessFeedbackRoleRef takes httpSuccessFeedbackRoleARN
+                  from an iam Role.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              httpSuccessFeedbackSampleRate:
+                description: HTTPSuccessFeedbackSampleRate is the percentage of successful
+                  deliveries to HTTP endpoints that is logged.
+                type: string
+              kmsMasterKeyID:
+                description: KMSMasterKeyID is the KMS key that encrypts messages.
+                type: string
+              kmsMasterKeyRef:
+                description: KMSMasterKeyRef takes kmsMasterKeyID from a kms Key.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              lambdaFailureFeedbackRoleARN:
+                description: LambdaFailureFeedbackRoleARN is the role that logs failed
+                  deliveries to Lambda.
+                type: string
+              lambdaFailureFeedbackRoleRef:
+                description: LambdaFailureFeedbackRoleRef takes lambdaFailureFeedbackRoleARN
+                  from an iam Role.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              lambdaSuccessFeedbackRoleARN:
+                description: LambdaSuccessFeedbackRoleARN is the role that logs successful
+                  deliveries to Lambda.
+                type: string
+              lambdaSuccessFeedbackRoleRef:
+                description: LambdaSuccessFeedbackRoleRef takes lambdaSuccessFeedbackRoleARN
+                  from an iam Role.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              lambdaSuccessFeedbackSampleRate:
+                description: LambdaSuccessFeedbackSampleRate is the percentage of
+                  successful deliveries to Lambda that is logged.
+                type: string
+              name:
+                description: Name has up to 256 letters, digits, hyphens and underscores.
+                  That of a FIFO topic ends in .fifo.
+                type: string
+                x-kubernetes-validations:
+                - message: cannot be changed
+                  rule: self == oldSelf
+              policy:
+                description: Policy is the access policy, as JSON.
+                type: string
+              policyRef:
+                description: PolicyRef takes policy from an iam Policy.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              signatureVersion:
+                description: SignatureVersion is "1" to sign messages with SHA-1,
+                  or "2" for SHA-256.
+                type: string
+              sqsFailureFeedbackRoleARN:
+                description: SQSFailureFeedbackRoleARN is the role that logs failed
+                  deliveries to SQS.
+                type: string
+              sqsFailureFeedbackRoleRef:
+                description: SQSFailureFeedbackRoleRef takes sqsFailureFeedbackRoleARN
+                  from an iam Role.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              sqsSuccessFeedbackRoleARN:
+                description: SQSSuccessFeedbackRoleARN is the role that logs successful
+                  deliveries to SQS.
+                type: string
+              sqsSuccessFeedbackRoleRef:
+                description: SQSSuccessFeedbackRoleRef takes sqsSuccessFeedbackRoleARN
+                  from an iam Role.
+                properties:
+                  from:
+                    description: From is that object.
+                    properties:
+                      name:
+                        description: Name is the object's name.
+                        type: string
+                      namespace:
+                        description: Namespace defaults to that of the referring object.
+                          Another needs --enable-cross-namespace.
+                        type: string
+                    type: object
+                type: object
+              sqsSuccessFeedbackSampleRate:
+                description: SQSSuccessFeedbackSampleRate is the percentage of successful
+                  deliveries to SQS that is logged.
+                type: string
+              tags:
+                description: Tags are set on the topic. Tags that others set stay.
+                items:
+                  description: Tag is a label on an AWS resource.
+                  properties:
+                    key:
+                      description: Key is the tag's name.
+                      type: string
+                    value:
+                      description: Value is the tag's value.
+                      type: string
+                  type: object
+                type: array
+              tracingConfig:
+                description: TracingConfig is PassThrough or Active.
+                type: string
+            required:
+            - name
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: Status is what was last seen.
+            properties:
+              ackResourceMetadata:
+                description: ACKResourceMetadata says where the resource is.
+                properties:
+                  arn:
+                    description: ARN identifies the resource.
+                    type: string
+                  ownerAccountID:
+                    description: OwnerAccountID is the account that holds it.
+                    type: string
+                  partition:
+                    description: Partition is its partition, such as aws or aws-cn.
+                    type: string
+                  region:
+                    description: Region is its region.
+                    type: string
+                required:
+                - ownerAccountID
+                - region
+                type: object
+              conditions:
+                description: Conditions describe the object's state.
+                items:
+                  description: |-
+                    Condition is one aspect of an object's state. It is looser than the standard condition,
+                    whose schema would refuse objects that ACK stored.
+                  properties:
+                    lastTransitionTime:
+                      description: LastTransitionTime is when the status last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: Message says why, for people.
+                      type: string
+                    observedGeneration:
+                      description: ObservedGeneration is the generation that the condition
+                        describes.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: Reason says why, for programs.
+                      type: string
+                    status:
+                      description: Status is True, False or Unknown.
+                      type: string
+                    type:
+                      description: Type names the aspect.
+                      type: string
+                  required:
+                  - status
+                  - type
+                  type: object
+                type: array
+              createRefused:
+                description: CreateRefused is true if AWS refused the last create.
+                  A resource that then appears with no tags is someone else's.
+                type: boolean
+              effectiveDeliveryPolicy:
+                description: EffectiveDeliveryPolicy is the delivery policy with SNS's
+                  defaults filled in.
+                type: string
+              lastApplied:
+                description: LastApplied names what the operator manages, so that
+                  what leaves the spec can be reset.
+                properties:
+                  fields:
+                    description: Fields are the fields of the spec that were applied.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  tags:
+                    description: Tags are the keys of the tags that were applied.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              lastHandledReconcileAt:
+                description: LastHandledReconcileAt is the last value of the annotation
+                  quintet.dev/reconcile-now that was acted on.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes. It is -1 until the first pass.
+                format: int64
+                type: integer
+              owner:
+                description: Owner is the account that holds it.
+                type: string
+              plan:
+                description: Plan lists the changes that the annotation quintet.dev/plan
+                  holds back.
+                items:
+                  description: PlannedChange is one change that the operator would
+                    make.
+                  properties:
+                    fields:
+                      description: Fields names the fields that would change. It never
+                        holds their values.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    kind:
+                      description: Kind is the kind of resource that would change.
+                      type: string
+                    name:
+                      description: Name is the name of that resource.
+                      type: string
+                    verb:
+                      description: Verb is what would be done, such as create, update
+                        or delete.
+                      type: string
+                  required:
+                  - kind
+                  - verb
+                  type: object
+                maxItems: 50
+                type: array
+                x-kubernetes-list-type: atomic
+              topicARN:
+                description: TopicARN identifies the topic.
+                type: string
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

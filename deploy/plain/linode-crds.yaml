@@ -1,0 +1,3831 @@
+# Generated from charts/linode-operator by `make generate`. Do not edit.
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    controller-gen.kubebuilder.io/version: v0.23.0
+  labels:
+    cluster.x-k8s.io/provider: infrastructure-linode
+    cluster.x-k8s.io/v1beta1: v1alpha2
+    cluster.x-k8s.io/v1beta2: v1alpha2
+    clusterctl.cluster.x-k8s.io: ""
+    visualizer.cluster.x-k8s.io: ""
+  name: linodeclusters.infrastructure.cluster.x-k8s.io
+spec:
+  group: infrastructure.cluster.x-k8s.io
+  names:
+    categories:
+    - cluster-api
+    - quintet
+    kind: LinodeCluster
+    listKind: LinodeClusterList
+    plural: linodeclusters
+    shortNames:
+    - lc
+    singular: linodecluster
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .metadata.labels.cluster\.x-k8s\.io/cluster-name
+      name: Cluster
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .spec.controlPlaneEndpoint.host
+      name: Endpoint
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha2
+    schema:
+      openAPIV3Schema:
+        description: LinodeCluster is the control-plane endpoint of one Cluster API
+          Cluster, and the settings that its machines share.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is the wanted state.
+            properties:
+              controlPlaneEndpoint:
+                description: ControlPlaneEndpoint is filled in from the NodeBalancer.
+                  Set it, with no nodeBalancerID, to bring your own load balancer.
+                minProperties: 1
+                properties:
+                  host:
+                    description: Host is a name or an address.
+                    maxLength: 512
+                    minLength: 1
+                    type: string
+                  port:
+                    description: Port is the TCP port.
+                    format: int32
+                    maximum: 65535
+                    minimum: 1
+                    type: integer
+                type: object
+              credentialsRef:
+                description: CredentialsRef names the Secret whose key apiToken holds
+                  the Linode token. It defaults to the operator's token.
+                properties:
+                  name:
+                    description: Name of the Secret.
+                    type: string
+                  namespace:
+                    description: Namespace of the Secret. It defaults to that of the
+                      object holding this reference.
+                    type: string
+                type: object
+                x-kubernetes-map-type: atomic
+              network:
+                description: Network describes the load balancer and the subnet.
+                properties:
+                  additionalPorts:
+                    description: AdditionalPorts are also forwarded to the control-plane
+                      machines.
+                    items:
+                      description: NodeBalancerPort is a port that the NodeBalancer
+                        forwards.
+                      properties:
+                        nodeBalancerConfigID:
+                          description: NodeBalancerConfigID is the NodeBalancer config
+                            of this port. The operator fills it in.
+                          type: integer
+                        port:
+                          description: Port is the same on the NodeBalancer and on
+                            the machines.
+                          maximum: 65535
+                          minimum: 1
+                          type: integer
+                      required:
+                      - port
+                      type: object
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - port
+                    x-kubernetes-list-type: map
+                  apiserverLoadBalancerPort:
+                    description: APIServerLoadBalancerPort is the port of the API
+                      servers. It defaults to 6443.
+                    maximum: 65535
+                    minimum: 1
+                    type: integer
+                  apiserverNodeBalancerConfigID:
+                    description: APIServerNodeBalancerConfigID is the NodeBalancer
+                      config of the API port. The operator fills it in.
+                    type: integer
+                  dnsProvider:
+                    description: DNSProvider applies only to the dns load balancer
+                      type.
+                    enum:
+                    - linode
+                    - akamai
+                    type: string
+                  dnsRootDomain:
+                    description: DNSRootDomain applies only to the dns load balancer
+                      type.
+                    type: string
+                  dnsSubDomainOverride:
+                    description: DNSSubDomainOverride applies only to the dns load
+                      balancer type.
+                    type: string
+                  dnsTTLsec:
+                    description: DNSTTLSec applies only to the dns load balancer type.
+                    type: integer
+                  dnsUniqueIdentifier:
+                    description: DNSUniqueIdentifier applies only to the dns load
+                      balancer type.
+                    type: string
+                  enableVPCBackends:
+                    default: false
+                    description: 'EnableVPCBackends is not supported: setting it stalls
+                      the object.'
+                    type: boolean
+                  loadBalancerType:
+                    default: NodeBalancer
+                    description: LoadBalancerType is NodeBalancer, or external for
+                      one that you run. dns is not supported.
+                    enum:
+                    - NodeBalancer
+                    - dns
+                    - external
+                    type: string
+                  nodeBalancerBackendIPv4Range:
+                    description: NodeBalancerBackendIPv4Range applies only with enableVPCBackends.
+                    type: string
+                  nodeBalancerFirewallID:
+                    description: NodeBalancerFirewallID is an existing firewall to
+                      keep attached to the NodeBalancer. It outranks nodeBalancerFirewallRef.
+                    type: integer
+                  nodeBalancerID:
+                    description: NodeBalancerID is filled in by the operator. Set
+                      it to adopt a NodeBalancer.
+                    type: integer
+                  subnetName:
+                    description: SubnetName is the label of the VPC subnet for the
+                      machines. It defaults to the first subnet.
+                    type: string
+                  useVlan:
+                    description: 'UseVLAN is not supported: setting it stalls the
+                      object.'
+                    type: boolean
+                type: object
+              nodeBalancerFirewallRef:
+                description: NodeBalancerFirewallRef names the LinodeFirewall to keep
+                  attached to the NodeBalancer.
+                properties:
+                  apiVersion:
+                    description: APIVersion is for the reader only.
+                    type: string
+                  fieldPath:
+                    description: FieldPath is for the reader only.
+                    type: string
+                  kind:
+                    description: Kind is for the reader only.
+                    type: string
+                  name:
+                    description: Name of the object.
+                    type: string
+                  namespace:
+                    description: Namespace of the object. It defaults to that of the
+                      object holding this reference.
+                    type: string
+                  resourceVersion:
+                    description: ResourceVersion is for the reader only.
+                    type: string
+                  uid:
+                    description: UID is for the reader only.
+                    type: string
+                type: object
+                x-kubernetes-map-type: atomic
+              objectStore:
+                description: ObjectStore holds bootstrap data that is too large for
+                  Linode's Metadata service.
+                properties:
+                  credentialsRef:
+                    description: CredentialsRef names a Secret with the keys bucket,
+                      endpoint, access and secret.
+                    properties:
+                      name:
+                        description: Name of the Secret.
+                        type: string
+                      namespace:
+                        description: Namespace of the Secret. It defaults to that
+                          of the object holding this reference.
+                        type: string
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  presignedURLDuration:
+                    description: PresignedURLDuration is how long an instance may
+                      fetch its data, such as 1h. It defaults to 15m.
+                    type: string
+                  secondaryCredentialsRef:
+                    description: SecondaryCredentialsRef names a store to try when
+                      the first fails.
+                    properties:
+                      name:
+                        description: Name of the Secret.
+                        type: string
+                      namespace:
+                        description: Namespace of the Secret. It defaults to that
+                          of the object holding this reference.
+                        type: string
+                    type: object
+                    x-kubernetes-map-type: atomic
+                type: object
+              region:
+                description: Region is where the NodeBalancer runs, such as us-ord.
+                minLength: 1
+                type: string
+              vpcID:
+                description: VPCID is an existing VPC for the machines.
+                type: integer
+              vpcRef:
+                description: VPCRef names the LinodeVPC for the machines.
+                properties:
+                  apiVersion:
+                    description: APIVersion is for the reader only.
+                    type: string
+                  fieldPath:
+                    description: FieldPath is for the reader only.
+                    type: string
+                  kind:
+                    description: Kind is for the reader only.
+                    type: string
+                  name:
+                    description: Name of the object.
+                    type: string
+                  namespace:
+                    description: Namespace of the object. It defaults to that of the
+                      object holding this reference.
+                    type: string
+                  resourceVersion:
+                    description: ResourceVersion is for the reader only.
+                    type: string
+                  uid:
+                    description: UID is for the reader only.
+                    type: string
+                type: object
+                x-kubernetes-map-type: atomic
+            required:
+            - region
+            type: object
+            x-kubernetes-validations:
+            - fieldPath: .vpcID
+              message: Value is immutable
+              rule: '!has(self.vpcID) || !has(oldSelf.vpcID) || self.vpcID == oldSelf.vpcID'
+            - fieldPath: .vpcRef
+              message: Value is immutable
+              rule: '!has(self.vpcRef) || !has(oldSelf.vpcRef) || self.vpcRef == oldSelf.vpcRef'
+            - fieldPath: .nodeBalancerFirewallRef
+              message: Value is immutable
+              rule: '!has(self.nodeBalancerFirewallRef) || !has(oldSelf.nodeBalancerFirewallRef)
+                || self.nodeBalancerFirewallRef == oldSelf.nodeBalancerFirewallRef'
+            - fieldPath: .network.useVlan
+              message: Value is immutable
+              rule: '!has(self.network) || !has(self.network.useVlan) || !has(oldSelf.network)
+                || !has(oldSelf.network.useVlan) || self.network.useVlan == oldSelf.network.useVlan'
+            - fieldPath: .network.enableVPCBackends
+              message: Value is immutable
+              rule: '!has(self.network) || !has(self.network.enableVPCBackends) ||
+                !has(oldSelf.network) || !has(oldSelf.network.enableVPCBackends) ||
+                self.network.enableVPCBackends == oldSelf.network.enableVPCBackends'
+          status:
+            default:
+              observedGeneration: -1
+            description: Status is the observed state.
+            properties:
+              conditions:
+                description: Conditions describe the present state.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              failureMessage:
+                description: FailureMessage says why the object is stalled.
+                type: string
+              failureReason:
+                description: FailureReason is CreateError, UpdateError or DeleteError
+                  while the object is stalled.
+                type: string
+              initialization:
+                description: Initialization tells Cluster API that machines can be
+                  made.
+                properties:
+                  provisioned:
+                    description: Provisioned becomes true when the resource is first
+                      usable, and stays true.
+                    type: boolean
+                type: object
+              lastHandledReconcileAt:
+                description: LastHandledReconcileAt is the last value of the annotation
+                  quintet.dev/reconcile-now that was acted on.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes. It is -1 until the first pass.
+                format: int64
+                type: integer
+              plan:
+                description: Plan lists the changes that the annotation quintet.dev/plan
+                  holds back.
+                items:
+                  description: PlannedChange is one change that the operator would
+                    make.
+                  properties:
+                    fields:
+                      description: Fields names the fields that would change. It never
+                        holds their values.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    kind:
+                      description: Kind is the kind of resource that would change.
+                      type: string
+                    name:
+                      description: Name is the name of that resource.
+                      type: string
+                    verb:
+                      description: Verb is what would be done, such as create, update
+                        or delete.
+                      type: string
+                  required:
+                  - kind
+                  - verb
+                  type: object
+                maxItems: 50
+                type: array
+                x-kubernetes-list-type: atomic
+              ports:
+                description: Ports are the NodeBalancer ports that the operator manages.
+                  One that leaves the spec loses its config.
+                items:
+                  type: integer
+                type: array
+                x-kubernetes-list-type: set
+              ready:
+                default: false
+                description: Ready is true once the resource has been usable. The
+                  Ready condition tells whether it is now.
+                type: boolean
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    controller-gen.kubebuilder.io/version: v0.23.0
+  labels:
+    cluster.x-k8s.io/provider: infrastructure-linode
+    cluster.x-k8s.io/v1beta1: v1alpha2
+    cluster.x-k8s.io/v1beta2: v1alpha2
+    clusterctl.cluster.x-k8s.io: ""
+    visualizer.cluster.x-k8s.io: ""
+  name: linodeclustertemplates.infrastructure.cluster.x-k8s.io
+spec:
+  group: infrastructure.cluster.x-k8s.io
+  names:
+    categories:
+    - cluster-api
+    - quintet
+    kind: LinodeClusterTemplate
+    listKind: LinodeClusterTemplateList
+    plural: linodeclustertemplates
+    shortNames:
+    - lct
+    singular: linodeclustertemplate
+  scope: Namespaced
+  versions:
+  - name: v1alpha2
+    schema:
+      openAPIV3Schema:
+        description: LinodeClusterTemplate is the pattern that a ClusterClass makes
+          LinodeClusters from.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is the wanted state.
+            properties:
+              template:
+                description: Template is what each LinodeCluster is made from.
+                properties:
+                  metadata:
+                    description: Metadata is copied to each object.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: Annotations to set on each object.
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: Labels to set on each object.
+                        type: object
+                    type: object
+                  spec:
+                    description: Spec is copied to each object.
+                    properties:
+                      controlPlaneEndpoint:
+                        description: ControlPlaneEndpoint is filled in from the NodeBalancer.
+                          Set it, with no nodeBalancerID, to bring your own load balancer.
+                        minProperties: 1
+                        properties:
+                          host:
+                            description: Host is a name or an address.
+                            maxLength: 512
+                            minLength: 1
+                            type: string
+                          port:
+                            description: Port is the TCP port.
+                            format: int32
+                            maximum: 65535
+                            minimum: 1
+                            type: integer
+                        type: object
+                      credentialsRef:
+                        description: CredentialsRef names the Secret whose key apiToken
+                          holds the Linode token. It defaults to the operator's token.
+                        properties:
+                          name:
+                            description: Name of the Secret.
+                            type: string
+                          namespace:
+                            description: Namespace of the Secret. It defaults to that
+                              of the object holding this reference.
+                            type: string
+                        type: object
+                        x-kubernetes-map-type: atomic
+                      network:
+                        description: Network describes the load balancer and the subnet.
+                        properties:
+                          additionalPorts:
+                            description: AdditionalPorts are also forwarded to the
+                              control-plane machines.
+                            items:
+                              description: NodeBalancerPort is a port that the NodeBalancer
+                                forwards.
+                              properties:
+                                nodeBalancerConfigID:
+                                  description: NodeBalancerConfigID is the NodeBalancer
+                                    config of this port. The operator fills it in.
+                                  type: integer
+                                port:
+                                  description: Port is the same on the NodeBalancer
+                                    and on the machines.
+                                  maximum: 65535
+                                  minimum: 1
+                                  type: integer
+                              required:
+                              - port
+                              type: object
+                            type: array
+                            x-kubernetes-list-map-keys:
+                            - port
+                            x-kubernetes-list-type: map
+                          apiserverLoadBalancerPort:
+                            description: APIServerLoadBalancerPort is the port of
+                              the API servers. It defaults to 6443.
+                            maximum: 65535
+                            minimum: 1
+                            type: integer
+                          apiserverNodeBalancerConfigID:
+                            description: APIServerNodeBalancerConfigID is the NodeBalancer
+                              config of the API port. The operator fills it in.
+                            type: integer
+                          dnsProvider:
+                            description: DNSProvider applies only to the dns load
+                              balancer type.
+                            enum:
+                            - linode
+                            - akamai
+                            type: string
+                          dnsRootDomain:
+                            description: DNSRootDomain applies only to the dns load
+                              balancer type.
+                            type: string
+                          dnsSubDomainOverride:
+                            description: DNSSubDomainOverride applies only to the
+                              dns load balancer type.
+                            type: string
+                          dnsTTLsec:
+                            description: DNSTTLSec applies only to the dns load balancer
+                              type.
+                            type: integer
+                          dnsUniqueIdentifier:
+                            description: DNSUniqueIdentifier applies only to the dns
+                              load balancer type.
+                            type: string
+                          enableVPCBackends:
+                            default: false
+                            description: 'EnableVPCBackends is not supported: setting
+                              it stalls the object.'
+                            type: boolean
+                          loadBalancerType:
+                            default: NodeBalancer
+                            description: LoadBalancerType is NodeBalancer, or external
+                              for one that you run. dns is not supported.
+                            enum:
+                            - NodeBalancer
+                            - dns
+                            - external
+                            type: string
+                          nodeBalancerBackendIPv4Range:
+                            description: NodeBalancerBackendIPv4Range applies only
+                              with enableVPCBackends.
+                            type: string
+                          nodeBalancerFirewallID:
+                            description: NodeBalancerFirewallID is an existing firewall
+                              to keep attached to the NodeBalancer. It outranks nodeBalancerFirewallRef.
+                            type: integer
+                          nodeBalancerID:
+                            description: NodeBalancerID is filled in by the operator.
+                              Set it to adopt a NodeBalancer.
+                            type: integer
+                          subnetName:
+                            description: SubnetName is the label of the VPC subnet
+                              for the machines. It defaults to the first subnet.
+                            type: string
+                          useVlan:
+                            description: 'UseVLAN is not supported: setting it stalls
+                              the object.'
+                            type: boolean
+                        type: object
+                      nodeBalancerFirewallRef:
+                        description: NodeBalancerFirewallRef names the LinodeFirewall
+                          to keep attached to the NodeBalancer.
+                        properties:
+                          apiVersion:
+                            description: APIVersion is for the reader only.
+                            type: string
+                          fieldPath:
+                            description: FieldPath is for the reader only.
+                            type: string
+                          kind:
+                            description: Kind is for the reader only.
+                            type: string
+                          name:
+                            description: Name of the object.
+                            type: string
+                          namespace:
+                            description: Namespace of the object. It defaults to that
+                              of the object holding this reference.
+                            type: string
+                          resourceVersion:
+                            description: ResourceVersion is for the reader only.
+                            type: string
+                          uid:
+                            description: UID is for the reader only.
+                            type: string
+                        type: object
+                        x-kubernetes-map-type: atomic
+                      objectStore:
+                        description: ObjectStore holds bootstrap data that is too
+                          large for Linode's Metadata service.
+                        properties:
+                          credentialsRef:
+                            description: CredentialsRef names a Secret with the keys
+                              bucket, endpoint, access and secret.
+                            properties:
+                              name:
+                                description: Name of the Secret.
+                                type: string
+                              namespace:
+                                description: Namespace of the Secret. It defaults
+                                  to that of the object holding this reference.
+                                type: string
+                            type: object
+                            x-kubernetes-map-type: atomic
+                          presignedURLDuration:
+                            description: PresignedURLDuration is how long an instance
+                              may fetch its data, such as 1h. It defaults to 15m.
+                            type: string
+                          secondaryCredentialsRef:
+                            description: SecondaryCredentialsRef names a store to
+                              try when the first fails.
+                            properties:
+                              name:
+                                description: Name of the Secret.
+                                type: string
+                              namespace:
+                                description: Namespace of the Secret. It defaults
+                                  to that of the object holding this reference.
+                                type: string
+                            type: object
+                            x-kubernetes-map-type: atomic
+                        type: object
+                      region:
+                        description: Region is where the NodeBalancer runs, such as
+                          us-ord.
+                        minLength: 1
+                        type: string
+                      vpcID:
+                        description: VPCID is an existing VPC for the machines.
+                        type: integer
+                      vpcRef:
+                        description: VPCRef names the LinodeVPC for the machines.
+                        properties:
+                          apiVersion:
+                            description: APIVersion is for the reader only.
+                            type: string
+                          fieldPath:
+                            description: FieldPath is for the reader only.
+                            type: string
+                          kind:
+                            description: Kind is for the reader only.
+                            type: string
+                          name:
+                            description: Name of the object.
+                            type: string
+                          namespace:
+                            description: Namespace of the object. It defaults to that
+                              of the object holding this reference.
+                            type: string
+                          resourceVersion:
+                            description: ResourceVersion is for the reader only.
+                            type: string
+                          uid:
+                            description: UID is for the reader only.
+                            type: string
+                        type: object
+                        x-kubernetes-map-type: atomic
+                    required:
+                    - region
+                    type: object
+                required:
+                - spec
+                type: object
+            required:
+            - template
+            type: object
+        type: object
+    served: true
+    storage: true
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    controller-gen.kubebuilder.io/version: v0.23.0
+  labels:
+    cluster.x-k8s.io/provider: infrastructure-linode
+    clusterctl.cluster.x-k8s.io: ""
+    clusterctl.cluster.x-k8s.io/move-hierarchy: "true"
+    visualizer.cluster.x-k8s.io: ""
+  name: linodefirewalls.infrastructure.cluster.x-k8s.io
+spec:
+  group: infrastructure.cluster.x-k8s.io
+  names:
+    categories:
+    - cluster-api
+    - quintet
+    kind: LinodeFirewall
+    listKind: LinodeFirewallList
+    plural: linodefirewalls
+    shortNames:
+    - lfw
+    singular: linodefirewall
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha2
+    schema:
+      openAPIV3Schema:
+        description: LinodeFirewall is a Linode Cloud Firewall.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is the wanted state.
+            minProperties: 1
+            properties:
+              credentialsRef:
+                description: CredentialsRef names the Secret whose key apiToken holds
+                  the Linode token. It defaults to the operator's token.
+                properties:
+                  name:
+                    description: Name of the Secret.
+                    type: string
+                  namespace:
+                    description: Namespace of the Secret. It defaults to that of the
+                      object holding this reference.
+                    type: string
+                type: object
+                x-kubernetes-map-type: atomic
+              enabled:
+                default: false
+                description: Enabled makes the firewall filter traffic. A firewall
+                  is disabled unless this is set.
+                type: boolean
+              firewallID:
+                description: FirewallID is filled in by the operator. Set it to adopt
+                  a firewall.
+                type: integer
+              inboundPolicy:
+                default: ACCEPT
+                description: InboundPolicy applies to incoming traffic that no rule
+                  matches.
+                enum:
+                - ACCEPT
+                - DROP
+                type: string
+              inboundRuleRefs:
+                description: 'InboundRuleRefs is not supported: setting it stalls
+                  the object.'
+                items:
+                  description: ObjectReference names another object. The field that
+                    holds it decides the kind.
+                  properties:
+                    apiVersion:
+                      description: APIVersion is for the reader only.
+                      type: string
+                    fieldPath:
+                      description: FieldPath is for the reader only.
+                      type: string
+                    kind:
+                      description: Kind is for the reader only.
+                      type: string
+                    name:
+                      description: Name of the object.
+                      type: string
+                    namespace:
+                      description: Namespace of the object. It defaults to that of
+                        the object holding this reference.
+                      type: string
+                    resourceVersion:
+                      description: ResourceVersion is for the reader only.
+                      type: string
+                    uid:
+                      description: UID is for the reader only.
+                      type: string
+                  type: object
+                  x-kubernetes-map-type: atomic
+                type: array
+                x-kubernetes-list-type: atomic
+              inboundRules:
+                description: InboundRules are tried in order.
+                items:
+                  description: FirewallRule accepts or drops the traffic that it matches.
+                  properties:
+                    action:
+                      description: Action is what happens to matching traffic.
+                      enum:
+                      - ACCEPT
+                      - DROP
+                      type: string
+                    addressSetRefs:
+                      description: 'AddressSetRefs is not supported: setting it stalls
+                        the object.'
+                      items:
+                        description: ObjectReference names another object. The field
+                          that holds it decides the kind.
+                        properties:
+                          apiVersion:
+                            description: APIVersion is for the reader only.
+                            type: string
+                          fieldPath:
+                            description: FieldPath is for the reader only.
+                            type: string
+                          kind:
+                            description: Kind is for the reader only.
+                            type: string
+                          name:
+                            description: Name of the object.
+                            type: string
+                          namespace:
+                            description: Namespace of the object. It defaults to that
+                              of the object holding this reference.
+                            type: string
+                          resourceVersion:
+                            description: ResourceVersion is for the reader only.
+                            type: string
+                          uid:
+                            description: UID is for the reader only.
+                            type: string
+                        type: object
+                        x-kubernetes-map-type: atomic
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    addresses:
+                      description: Addresses are the peers to match. A rule with none
+                        matches nothing.
+                      properties:
+                        ipv4:
+                          description: IPv4 lists IPv4 addresses and CIDR ranges.
+                          items:
+                            type: string
+                          type: array
+                        ipv6:
+                          description: IPv6 lists IPv6 addresses and CIDR ranges.
+                          items:
+                            type: string
+                          type: array
+                      type: object
+                    description:
+                      description: Description is for the reader.
+                      type: string
+                    label:
+                      description: Label names the rule.
+                      minLength: 3
+                      type: string
+                    ports:
+                      description: Ports lists ports and ranges, such as "22, 8000-8080".
+                        Only TCP and UDP have ports.
+                      type: string
+                    protocol:
+                      description: Protocol is the protocol to match.
+                      enum:
+                      - TCP
+                      - UDP
+                      - ICMP
+                      - IPENCAP
+                      type: string
+                  required:
+                  - action
+                  - label
+                  - protocol
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              outboundPolicy:
+                default: ACCEPT
+                description: OutboundPolicy applies to outgoing traffic that no rule
+                  matches.
+                enum:
+                - ACCEPT
+                - DROP
+                type: string
+              outboundRuleRefs:
+                description: 'OutboundRuleRefs is not supported: setting it stalls
+                  the object.'
+                items:
+                  description: ObjectReference names another object. The field that
+                    holds it decides the kind.
+                  properties:
+                    apiVersion:
+                      description: APIVersion is for the reader only.
+                      type: string
+                    fieldPath:
+                      description: FieldPath is for the reader only.
+                      type: string
+                    kind:
+                      description: Kind is for the reader only.
+                      type: string
+                    name:
+                      description: Name of the object.
+                      type: string
+                    namespace:
+                      description: Namespace of the object. It defaults to that of
+                        the object holding this reference.
+                      type: string
+                    resourceVersion:
+                      description: ResourceVersion is for the reader only.
+                      type: string
+                    uid:
+                      description: UID is for the reader only.
+                      type: string
+                  type: object
+                  x-kubernetes-map-type: atomic
+                type: array
+                x-kubernetes-list-type: atomic
+              outboundRules:
+                description: OutboundRules are tried in order.
+                items:
+                  description: FirewallRule accepts or drops the traffic that it matches.
+                  properties:
+                    action:
+                      description: Action is what happens to matching traffic.
+                      enum:
+                      - ACCEPT
+                      - DROP
+                      type: string
+                    addressSetRefs:
+                      description: 'AddressSetRefs is not supported: setting it stalls
+                        the object.'
+                      items:
+                        description: ObjectReference names another object. The field
+                          that holds it decides the kind.
+                        properties:
+                          apiVersion:
+                            description: APIVersion is for the reader only.
+                            type: string
+                          fieldPath:
+                            description: FieldPath is for the reader only.
+                            type: string
+                          kind:
+                            description: Kind is for the reader only.
+                            type: string
+                          name:
+                            description: Name of the object.
+                            type: string
+                          namespace:
+                            description: Namespace of the object. It defaults to that
+                              of the object holding this reference.
+                            type: string
+                          resourceVersion:
+                            description: ResourceVersion is for the reader only.
+                            type: string
+                          uid:
+                            description: UID is for the reader only.
+                            type: string
+                        type: object
+                        x-kubernetes-map-type: atomic
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    addresses:
+                      description: Addresses are the peers to match. A rule with none
+                        matches nothing.
+                      properties:
+                        ipv4:
+                          description: IPv4 lists IPv4 addresses and CIDR ranges.
+                          items:
+                            type: string
+                          type: array
+                        ipv6:
+                          description: IPv6 lists IPv6 addresses and CIDR ranges.
+                          items:
+                            type: string
+                          type: array
+                      type: object
+                    description:
+                      description: Description is for the reader.
+                      type: string
+                    label:
+                      description: Label names the rule.
+                      minLength: 3
+                      type: string
+                    ports:
+                      description: Ports lists ports and ranges, such as "22, 8000-8080".
+                        Only TCP and UDP have ports.
+                      type: string
+                    protocol:
+                      description: Protocol is the protocol to match.
+                      enum:
+                      - TCP
+                      - UDP
+                      - ICMP
+                      - IPENCAP
+                      type: string
+                  required:
+                  - action
+                  - label
+                  - protocol
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: Status is the observed state.
+            properties:
+              conditions:
+                description: Conditions describe the present state.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              failureMessage:
+                description: FailureMessage says why the object is stalled.
+                type: string
+              failureReason:
+                description: FailureReason is CreateError, UpdateError or DeleteError
+                  while the object is stalled.
+                type: string
+              lastHandledReconcileAt:
+                description: LastHandledReconcileAt is the last value of the annotation
+                  quintet.dev/reconcile-now that was acted on.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes. It is -1 until the first pass.
+                format: int64
+                type: integer
+              plan:
+                description: Plan lists the changes that the annotation quintet.dev/plan
+                  holds back.
+                items:
+                  description: PlannedChange is one change that the operator would
+                    make.
+                  properties:
+                    fields:
+                      description: Fields names the fields that would change. It never
+                        holds their values.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    kind:
+                      description: Kind is the kind of resource that would change.
+                      type: string
+                    name:
+                      description: Name is the name of that resource.
+                      type: string
+                    verb:
+                      description: Verb is what would be done, such as create, update
+                        or delete.
+                      type: string
+                  required:
+                  - kind
+                  - verb
+                  type: object
+                maxItems: 50
+                type: array
+                x-kubernetes-list-type: atomic
+              ready:
+                default: false
+                description: Ready is true once the resource has been usable. The
+                  Ready condition tells whether it is now.
+                type: boolean
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    controller-gen.kubebuilder.io/version: v0.23.0
+  labels:
+    cluster.x-k8s.io/provider: infrastructure-linode
+    cluster.x-k8s.io/v1beta1: v1alpha2
+    cluster.x-k8s.io/v1beta2: v1alpha2
+    clusterctl.cluster.x-k8s.io: ""
+    visualizer.cluster.x-k8s.io: ""
+  name: linodemachines.infrastructure.cluster.x-k8s.io
+spec:
+  group: infrastructure.cluster.x-k8s.io
+  names:
+    categories:
+    - cluster-api
+    - quintet
+    kind: LinodeMachine
+    listKind: LinodeMachineList
+    plural: linodemachines
+    shortNames:
+    - lm
+    singular: linodemachine
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .metadata.labels.cluster\.x-k8s\.io/cluster-name
+      name: Cluster
+      type: string
+    - jsonPath: .status.instanceState
+      name: State
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .spec.providerID
+      name: ProviderID
+      type: string
+    - jsonPath: .metadata.ownerReferences[?(@.kind=="Machine")].name
+      name: Machine
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha2
+    schema:
+      openAPIV3Schema:
+        description: LinodeMachine is the Linode instance behind one Cluster API Machine.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is the wanted state.
+            properties:
+              authorizedKeys:
+                description: AuthorizedKeys are public SSH keys for root.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: set
+              authorizedUsers:
+                description: AuthorizedUsers are Linode users whose SSH keys root
+                  accepts.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: set
+              backupID:
+                description: 'BackupID is not supported: setting it stalls the object.'
+                type: integer
+              backupsEnabled:
+                description: BackupsEnabled enrols the instance in Linode's backup
+                  service.
+                type: boolean
+              configuration:
+                description: Configuration is applied before the first boot.
+                properties:
+                  kernel:
+                    description: Kernel is the ID of the kernel to boot, such as linode/direct-disk.
+                    type: string
+                type: object
+              credentialsRef:
+                description: CredentialsRef names the Secret whose key apiToken holds
+                  the Linode token. It defaults to the LinodeCluster's.
+                properties:
+                  name:
+                    description: Name of the Secret.
+                    type: string
+                  namespace:
+                    description: Namespace of the Secret. It defaults to that of the
+                      object holding this reference.
+                    type: string
+                type: object
+                x-kubernetes-map-type: atomic
+              dataDisks:
+                description: DataDisks are added before the first boot.
+                properties:
+                  sdb:
+                    description: SDB is /dev/sdb. It replaces the swap disk.
+                    properties:
+                      diskID:
+                        description: DiskID is filled in by the operator for a data
+                          disk. It is not supported on the root disk.
+                        type: integer
+                      filesystem:
+                        description: Filesystem defaults to ext4, the only one supported
+                          on the root disk.
+                        enum:
+                        - raw
+                        - swap
+                        - ext3
+                        - ext4
+                        - initrd
+                        type: string
+                      label:
+                        description: Label names the disk. A data disk defaults to
+                          its device name.
+                        type: string
+                      size:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: Size is rounded up to decimal megabytes.
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-int-or-string: true
+                    required:
+                    - size
+                    type: object
+                  sdc:
+                    description: SDC is /dev/sdc.
+                    properties:
+                      diskID:
+                        description: DiskID is filled in by the operator for a data
+                          disk. It is not supported on the root disk.
+                        type: integer
+                      filesystem:
+                        description: Filesystem defaults to ext4, the only one supported
+                          on the root disk.
+                        enum:
+                        - raw
+                        - swap
+                        - ext3
+                        - ext4
+                        - initrd
+                        type: string
+                      label:
+                        description: Label names the disk. A data disk defaults to
+                          its device name.
+                        type: string
+                      size:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: Size is rounded up to decimal megabytes.
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-int-or-string: true
+                    required:
+                    - size
+                    type: object
+                  sdd:
+                    description: SDD is /dev/sdd.
+                    properties:
+                      diskID:
+                        description: DiskID is filled in by the operator for a data
+                          disk. It is not supported on the root disk.
+                        type: integer
+                      filesystem:
+                        description: Filesystem defaults to ext4, the only one supported
+                          on the root disk.
+                        enum:
+                        - raw
+                        - swap
+                        - ext3
+                        - ext4
+                        - initrd
+                        type: string
+                      label:
+                        description: Label names the disk. A data disk defaults to
+                          its device name.
+                        type: string
+                      size:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: Size is rounded up to decimal megabytes.
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-int-or-string: true
+                    required:
+                    - size
+                    type: object
+                  sde:
+                    description: SDE is /dev/sde.
+                    properties:
+                      diskID:
+                        description: DiskID is filled in by the operator for a data
+                          disk. It is not supported on the root disk.
+                        type: integer
+                      filesystem:
+                        description: Filesystem defaults to ext4, the only one supported
+                          on the root disk.
+                        enum:
+                        - raw
+                        - swap
+                        - ext3
+                        - ext4
+                        - initrd
+                        type: string
+                      label:
+                        description: Label names the disk. A data disk defaults to
+                          its device name.
+                        type: string
+                      size:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: Size is rounded up to decimal megabytes.
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-int-or-string: true
+                    required:
+                    - size
+                    type: object
+                  sdf:
+                    description: SDF is /dev/sdf.
+                    properties:
+                      diskID:
+                        description: DiskID is filled in by the operator for a data
+                          disk. It is not supported on the root disk.
+                        type: integer
+                      filesystem:
+                        description: Filesystem defaults to ext4, the only one supported
+                          on the root disk.
+                        enum:
+                        - raw
+                        - swap
+                        - ext3
+                        - ext4
+                        - initrd
+                        type: string
+                      label:
+                        description: Label names the disk. A data disk defaults to
+                          its device name.
+                        type: string
+                      size:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: Size is rounded up to decimal megabytes.
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-int-or-string: true
+                    required:
+                    - size
+                    type: object
+                  sdg:
+                    description: SDG is /dev/sdg.
+                    properties:
+                      diskID:
+                        description: DiskID is filled in by the operator for a data
+                          disk. It is not supported on the root disk.
+                        type: integer
+                      filesystem:
+                        description: Filesystem defaults to ext4, the only one supported
+                          on the root disk.
+                        enum:
+                        - raw
+                        - swap
+                        - ext3
+                        - ext4
+                        - initrd
+                        type: string
+                      label:
+                        description: Label names the disk. A data disk defaults to
+                          its device name.
+                        type: string
+                      size:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: Size is rounded up to decimal megabytes.
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-int-or-string: true
+                    required:
+                    - size
+                    type: object
+                  sdh:
+                    description: SDH is /dev/sdh.
+                    properties:
+                      diskID:
+                        description: DiskID is filled in by the operator for a data
+                          disk. It is not supported on the root disk.
+                        type: integer
+                      filesystem:
+                        description: Filesystem defaults to ext4, the only one supported
+                          on the root disk.
+                        enum:
+                        - raw
+                        - swap
+                        - ext3
+                        - ext4
+                        - initrd
+                        type: string
+                      label:
+                        description: Label names the disk. A data disk defaults to
+                          its device name.
+                        type: string
+                      size:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: Size is rounded up to decimal megabytes.
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-int-or-string: true
+                    required:
+                    - size
+                    type: object
+                type: object
+              diskEncryption:
+                description: DiskEncryption turns the encryption of local disks on
+                  or off.
+                enum:
+                - enabled
+                - disabled
+                type: string
+              firewallID:
+                description: FirewallID is an existing firewall to keep attached.
+                  It outranks firewallRef.
+                type: integer
+              firewallRef:
+                description: FirewallRef names the LinodeFirewall to keep attached.
+                properties:
+                  apiVersion:
+                    description: APIVersion is for the reader only.
+                    type: string
+                  fieldPath:
+                    description: FieldPath is for the reader only.
+                    type: string
+                  kind:
+                    description: Kind is for the reader only.
+                    type: string
+                  name:
+                    description: Name of the object.
+                    type: string
+                  namespace:
+                    description: Namespace of the object. It defaults to that of the
+                      object holding this reference.
+                    type: string
+                  resourceVersion:
+                    description: ResourceVersion is for the reader only.
+                    type: string
+                  uid:
+                    description: UID is for the reader only.
+                    type: string
+                type: object
+                x-kubernetes-map-type: atomic
+              group:
+                description: 'Group is not supported: setting it stalls the object.'
+                type: string
+              image:
+                description: Image is deployed to the root disk. It defaults to linode/ubuntu22.04.
+                type: string
+              instanceID:
+                description: InstanceID is deprecated and left as it is. Use providerID.
+                type: integer
+              interfaceGeneration:
+                default: legacy_config
+                description: InterfaceGeneration is the networking model. Only legacy_config
+                  is supported.
+                enum:
+                - legacy_config
+                - linode
+                type: string
+              interfaces:
+                description: Interfaces are the network interfaces, in order. One
+                  for the VPC is put first if none is listed.
+                items:
+                  description: ConfigInterface is a network interface in the configuration
+                    profile of an instance.
+                  properties:
+                    ipRanges:
+                      description: IPRanges are routed to a VPC interface.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: set
+                    ipamAddress:
+                      description: IPAMAddress is the address in the VLAN, in CIDR
+                        form.
+                      type: string
+                    ipv4:
+                      description: IPv4 chooses the addresses of a VPC interface.
+                      properties:
+                        nat1to1:
+                          description: NAT1To1 is the public address to translate
+                            to, or "any".
+                          type: string
+                        vpc:
+                          description: VPC is the address in the subnet. By default
+                            Linode picks one.
+                          type: string
+                      type: object
+                    label:
+                      description: Label names the VLAN.
+                      maxLength: 63
+                      minLength: 3
+                      type: string
+                    primary:
+                      description: Primary makes this the interface of the default
+                        route.
+                      type: boolean
+                    purpose:
+                      description: Purpose is public, vlan or vpc.
+                      type: string
+                    subnetId:
+                      description: SubnetID is the VPC subnet. The subnet of the machine's
+                        or cluster's VPC replaces it.
+                      type: integer
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              ipv6Options:
+                description: 'IPv6Options is not supported: setting it stalls the
+                  object.'
+                properties:
+                  enableRanges:
+                    description: EnableRanges asks for a routed range.
+                    type: boolean
+                  enableSLAAC:
+                    description: EnableSLAAC asks for an autoconfigured address.
+                    type: boolean
+                  isPublicIPv6:
+                    description: IsPublicIPv6 makes the addresses public.
+                    type: boolean
+                type: object
+              linodeInterfaces:
+                description: 'LinodeInterfaces is not supported: setting it stalls
+                  the object.'
+                items:
+                  description: LinodeInterface is an interface in Linode's newer networking
+                    model. It is not supported.
+                  properties:
+                    default_route:
+                      description: LegacyDefaultRoute is the older spelling of defaultRoute.
+                      properties:
+                        ipv4:
+                          description: IPv4 takes the IPv4 default route.
+                          type: boolean
+                        ipv6:
+                          description: IPv6 takes the IPv6 default route.
+                          type: boolean
+                      type: object
+                    defaultRoute:
+                      description: DefaultRoute says which default routes use this
+                        interface.
+                      properties:
+                        ipv4:
+                          description: IPv4 takes the IPv4 default route.
+                          type: boolean
+                        ipv6:
+                          description: IPv6 takes the IPv6 default route.
+                          type: boolean
+                      type: object
+                    firewall_id:
+                      description: LegacyFirewallID is the older spelling of firewallID.
+                      type: integer
+                    firewallID:
+                      description: FirewallID is the firewall of this interface.
+                      type: integer
+                    public:
+                      description: Public makes this a public interface.
+                      properties:
+                        ipv4:
+                          description: IPv4 holds its IPv4 settings.
+                          properties:
+                            addresses:
+                              description: Addresses to assign.
+                              items:
+                                description: InterfaceAddress is an IPv4 address of
+                                  an interface.
+                                properties:
+                                  address:
+                                    description: Address is an address, or "auto".
+                                    minLength: 1
+                                    type: string
+                                  primary:
+                                    description: Primary marks the source address
+                                      of outgoing traffic.
+                                    type: boolean
+                                required:
+                                - address
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - address
+                              x-kubernetes-list-type: map
+                          type: object
+                        ipv6:
+                          description: IPv6 holds its IPv6 settings.
+                          properties:
+                            ranges:
+                              description: Ranges to route.
+                              items:
+                                description: InterfaceRange is an address range of
+                                  an interface.
+                                properties:
+                                  range:
+                                    description: Range is in CIDR form.
+                                    minLength: 1
+                                    type: string
+                                required:
+                                - range
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - range
+                              x-kubernetes-list-type: map
+                          type: object
+                      type: object
+                    vlan:
+                      description: VLAN makes this a VLAN interface.
+                      properties:
+                        ipam_address:
+                          description: LegacyIPAMAddress is the older spelling of
+                            ipamAddress.
+                          type: string
+                        ipamAddress:
+                          description: IPAMAddress is the address in the VLAN, in
+                            CIDR form.
+                          type: string
+                        vlan_label:
+                          description: LegacyVLANLabel is the older spelling of vlanLabel.
+                          minLength: 1
+                          type: string
+                        vlanLabel:
+                          description: VLANLabel names the VLAN.
+                          minLength: 1
+                          type: string
+                      type: object
+                    vpc:
+                      description: VPC makes this a VPC interface.
+                      properties:
+                        ipv4:
+                          description: IPv4 holds its IPv4 settings.
+                          properties:
+                            addresses:
+                              description: Addresses to assign.
+                              items:
+                                description: VPCInterfaceAddress is an IPv4 address
+                                  in a VPC.
+                                properties:
+                                  address:
+                                    description: Address is an address, or "auto".
+                                    minLength: 1
+                                    type: string
+                                  nat_1_1_address:
+                                    description: LegacyNAT1To1Address is the older
+                                      spelling of nat1to1Address.
+                                    type: string
+                                  nat1to1Address:
+                                    description: NAT1To1Address is the public address
+                                      to translate to.
+                                    type: string
+                                  primary:
+                                    description: Primary marks the source address
+                                      of outgoing traffic.
+                                    type: boolean
+                                required:
+                                - address
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - address
+                              x-kubernetes-list-type: map
+                            ranges:
+                              description: Ranges to route.
+                              items:
+                                description: InterfaceRange is an address range of
+                                  an interface.
+                                properties:
+                                  range:
+                                    description: Range is in CIDR form.
+                                    minLength: 1
+                                    type: string
+                                required:
+                                - range
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - range
+                              x-kubernetes-list-type: map
+                          type: object
+                        ipv6:
+                          description: IPv6 holds its IPv6 settings.
+                          properties:
+                            is_public:
+                              description: LegacyIsPublic is the older spelling of
+                                isPublic.
+                              type: boolean
+                            isPublic:
+                              description: IsPublic makes the addresses public.
+                              type: boolean
+                            ranges:
+                              description: Ranges to route.
+                              items:
+                                description: InterfaceRange is an address range of
+                                  an interface.
+                                properties:
+                                  range:
+                                    description: Range is in CIDR form.
+                                    minLength: 1
+                                    type: string
+                                required:
+                                - range
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - range
+                              x-kubernetes-list-type: map
+                            slaac:
+                              description: SLAAC lists ranges for autoconfiguration.
+                              items:
+                                description: InterfaceRange is an address range of
+                                  an interface.
+                                properties:
+                                  range:
+                                    description: Range is in CIDR form.
+                                    minLength: 1
+                                    type: string
+                                required:
+                                - range
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - range
+                              x-kubernetes-list-type: map
+                          type: object
+                        subnet_id:
+                          description: LegacySubnetID is the older spelling of subnetId.
+                          type: integer
+                        subnetId:
+                          description: SubnetID is the subnet to join.
+                          type: integer
+                      type: object
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              networkHelper:
+                description: NetworkHelper lets Linode write the network settings
+                  at boot. It defaults to true.
+                type: boolean
+              osDisk:
+                description: OSDisk sizes and names the root disk. By default it takes
+                  the space that other disks leave.
+                properties:
+                  diskID:
+                    description: DiskID is filled in by the operator for a data disk.
+                      It is not supported on the root disk.
+                    type: integer
+                  filesystem:
+                    description: Filesystem defaults to ext4, the only one supported
+                      on the root disk.
+                    enum:
+                    - raw
+                    - swap
+                    - ext3
+                    - ext4
+                    - initrd
+                    type: string
+                  label:
+                    description: Label names the disk. A data disk defaults to its
+                      device name.
+                    type: string
+                  size:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: Size is rounded up to decimal megabytes.
+                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                    x-kubernetes-int-or-string: true
+                required:
+                - size
+                type: object
+              placementGroupRef:
+                description: PlacementGroupRef names the LinodePlacementGroup to join.
+                properties:
+                  apiVersion:
+                    description: APIVersion is for the reader only.
+                    type: string
+                  fieldPath:
+                    description: FieldPath is for the reader only.
+                    type: string
+                  kind:
+                    description: Kind is for the reader only.
+                    type: string
+                  name:
+                    description: Name of the object.
+                    type: string
+                  namespace:
+                    description: Namespace of the object. It defaults to that of the
+                      object holding this reference.
+                    type: string
+                  resourceVersion:
+                    description: ResourceVersion is for the reader only.
+                    type: string
+                  uid:
+                    description: UID is for the reader only.
+                    type: string
+                type: object
+                x-kubernetes-map-type: atomic
+              privateIP:
+                description: PrivateIP adds a private IPv4 address, which a NodeBalancer
+                  needs. It defaults to true.
+                type: boolean
+              providerID:
+                description: ProviderID is linode://<instance ID>. The operator fills
+                  it in; set it to adopt an instance.
+                type: string
+              region:
+                description: Region is where the instance runs, such as us-ord.
+                minLength: 1
+                type: string
+              rootPass:
+                description: RootPass is the password of root. With no password and
+                  no key, a random one is set and forgotten.
+                type: string
+              tags:
+                description: Tags are kept on the instance, beside those that others
+                  add.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: set
+              type:
+                description: Type is the plan, such as g6-standard-2.
+                minLength: 1
+                type: string
+              vpcID:
+                description: VPCID is an existing VPC to join. It outranks the cluster's
+                  VPC.
+                type: integer
+              vpcRef:
+                description: VPCRef names the LinodeVPC to join. It outranks the cluster's
+                  vpcRef.
+                properties:
+                  apiVersion:
+                    description: APIVersion is for the reader only.
+                    type: string
+                  fieldPath:
+                    description: FieldPath is for the reader only.
+                    type: string
+                  kind:
+                    description: Kind is for the reader only.
+                    type: string
+                  name:
+                    description: Name of the object.
+                    type: string
+                  namespace:
+                    description: Namespace of the object. It defaults to that of the
+                      object holding this reference.
+                    type: string
+                  resourceVersion:
+                    description: ResourceVersion is for the reader only.
+                    type: string
+                  uid:
+                    description: UID is for the reader only.
+                    type: string
+                type: object
+                x-kubernetes-map-type: atomic
+            required:
+            - region
+            - type
+            type: object
+            x-kubernetes-validations:
+            - fieldPath: .region
+              message: Value is immutable
+              rule: self.region == oldSelf.region
+            - fieldPath: .type
+              message: Value is immutable
+              rule: self.type == oldSelf.type
+            - fieldPath: .image
+              message: Value is immutable
+              rule: '!has(self.image) || !has(oldSelf.image) || self.image == oldSelf.image'
+            - fieldPath: .authorizedKeys
+              message: Value is immutable
+              rule: '!has(self.authorizedKeys) || !has(oldSelf.authorizedKeys) ||
+                self.authorizedKeys == oldSelf.authorizedKeys'
+            - fieldPath: .authorizedUsers
+              message: Value is immutable
+              rule: '!has(self.authorizedUsers) || !has(oldSelf.authorizedUsers) ||
+                self.authorizedUsers == oldSelf.authorizedUsers'
+            - fieldPath: .rootPass
+              message: Value is immutable
+              rule: '!has(self.rootPass) || !has(oldSelf.rootPass) || self.rootPass
+                == oldSelf.rootPass'
+            - fieldPath: .backupID
+              message: Value is immutable
+              rule: '!has(self.backupID) || !has(oldSelf.backupID) || self.backupID
+                == oldSelf.backupID'
+            - fieldPath: .backupsEnabled
+              message: Value is immutable
+              rule: '!has(self.backupsEnabled) || !has(oldSelf.backupsEnabled) ||
+                self.backupsEnabled == oldSelf.backupsEnabled'
+            - fieldPath: .diskEncryption
+              message: Value is immutable
+              rule: '!has(self.diskEncryption) || !has(oldSelf.diskEncryption) ||
+                self.diskEncryption == oldSelf.diskEncryption'
+            - fieldPath: .firewallRef
+              message: Value is immutable
+              rule: '!has(self.firewallRef) || !has(oldSelf.firewallRef) || self.firewallRef
+                == oldSelf.firewallRef'
+            - fieldPath: .group
+              message: Value is immutable
+              rule: '!has(self.group) || !has(oldSelf.group) || self.group == oldSelf.group'
+            - fieldPath: .interfaces
+              message: Value is immutable
+              rule: '!has(self.interfaces) || !has(oldSelf.interfaces) || self.interfaces
+                == oldSelf.interfaces'
+            - fieldPath: .ipv6Options
+              message: Value is immutable
+              rule: '!has(self.ipv6Options) || !has(oldSelf.ipv6Options) || self.ipv6Options
+                == oldSelf.ipv6Options'
+            - fieldPath: .linodeInterfaces
+              message: Value is immutable
+              rule: '!has(self.linodeInterfaces) || !has(oldSelf.linodeInterfaces)
+                || self.linodeInterfaces == oldSelf.linodeInterfaces'
+            - fieldPath: .networkHelper
+              message: Value is immutable
+              rule: '!has(self.networkHelper) || !has(oldSelf.networkHelper) || self.networkHelper
+                == oldSelf.networkHelper'
+            - fieldPath: .placementGroupRef
+              message: Value is immutable
+              rule: '!has(self.placementGroupRef) || !has(oldSelf.placementGroupRef)
+                || self.placementGroupRef == oldSelf.placementGroupRef'
+            - fieldPath: .privateIP
+              message: Value is immutable
+              rule: '!has(self.privateIP) || !has(oldSelf.privateIP) || self.privateIP
+                == oldSelf.privateIP'
+            - fieldPath: .vpcID
+              message: Value is immutable
+              rule: '!has(self.vpcID) || !has(oldSelf.vpcID) || self.vpcID == oldSelf.vpcID'
+            - fieldPath: .vpcRef
+              message: Value is immutable
+              rule: '!has(self.vpcRef) || !has(oldSelf.vpcRef) || self.vpcRef == oldSelf.vpcRef'
+          status:
+            default:
+              observedGeneration: -1
+            description: Status is the observed state.
+            properties:
+              addresses:
+                description: Addresses are those of the instance.
+                items:
+                  description: MachineAddress is one address of an instance.
+                  properties:
+                    address:
+                      description: Address is the address itself.
+                      maxLength: 256
+                      minLength: 1
+                      type: string
+                    type:
+                      description: Type is the sort of address.
+                      enum:
+                      - Hostname
+                      - ExternalIP
+                      - InternalIP
+                      - ExternalDNS
+                      - InternalDNS
+                      type: string
+                  required:
+                  - address
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - address
+                x-kubernetes-list-type: map
+              cloudinitMetadataSupport:
+                default: true
+                description: 'CloudinitMetadataSupport is always true: user data goes
+                  through the Metadata service.'
+                type: boolean
+              conditions:
+                description: Conditions describe the present state.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              failureMessage:
+                description: FailureMessage says why the object is stalled.
+                type: string
+              failureReason:
+                description: FailureReason is CreateError, UpdateError or DeleteError
+                  while the object is stalled.
+                type: string
+              firewallID:
+                description: FirewallID is the spec.firewallID that was last applied.
+                type: integer
+              initialization:
+                description: Initialization tells Cluster API that the instance has
+                  run.
+                properties:
+                  provisioned:
+                    description: Provisioned becomes true when the resource is first
+                      usable, and stays true.
+                    type: boolean
+                type: object
+              instanceState:
+                description: InstanceState is Linode's status of the instance.
+                type: string
+              lastHandledReconcileAt:
+                description: LastHandledReconcileAt is the last value of the annotation
+                  quintet.dev/reconcile-now that was acted on.
+                type: string
+              notRunningSince:
+                description: NotRunningSince is when the instance was first seen in
+                  a state other than running.
+                format: date-time
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes. It is -1 until the first pass.
+                format: int64
+                type: integer
+              plan:
+                description: Plan lists the changes that the annotation quintet.dev/plan
+                  holds back.
+                items:
+                  description: PlannedChange is one change that the operator would
+                    make.
+                  properties:
+                    fields:
+                      description: Fields names the fields that would change. It never
+                        holds their values.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    kind:
+                      description: Kind is the kind of resource that would change.
+                      type: string
+                    name:
+                      description: Name is the name of that resource.
+                      type: string
+                    verb:
+                      description: Verb is what would be done, such as create, update
+                        or delete.
+                      type: string
+                  required:
+                  - kind
+                  - verb
+                  type: object
+                maxItems: 50
+                type: array
+                x-kubernetes-list-type: atomic
+              ready:
+                default: false
+                description: Ready is true once the resource has been usable. The
+                  Ready condition tells whether it is now.
+                type: boolean
+              tags:
+                description: Tags is the spec.tags that was last applied.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: set
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    controller-gen.kubebuilder.io/version: v0.23.0
+  labels:
+    cluster.x-k8s.io/provider: infrastructure-linode
+    cluster.x-k8s.io/v1beta1: v1alpha2
+    cluster.x-k8s.io/v1beta2: v1alpha2
+    clusterctl.cluster.x-k8s.io: ""
+    clusterctl.cluster.x-k8s.io/move-hierarchy: "true"
+    visualizer.cluster.x-k8s.io: ""
+  name: linodemachinetemplates.infrastructure.cluster.x-k8s.io
+spec:
+  group: infrastructure.cluster.x-k8s.io
+  names:
+    categories:
+    - cluster-api
+    - quintet
+    kind: LinodeMachineTemplate
+    listKind: LinodeMachineTemplateList
+    plural: linodemachinetemplates
+    shortNames:
+    - lmt
+    singular: linodemachinetemplate
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha2
+    schema:
+      openAPIV3Schema:
+        description: LinodeMachineTemplate is the pattern that Cluster API makes LinodeMachines
+          from.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is the wanted state.
+            properties:
+              template:
+                description: Template is what each LinodeMachine is made from.
+                properties:
+                  metadata:
+                    description: Metadata is copied to each object.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: Annotations to set on each object.
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: Labels to set on each object.
+                        type: object
+                    type: object
+                  spec:
+                    description: Spec is copied to each object.
+                    properties:
+                      authorizedKeys:
+                        description: AuthorizedKeys are public SSH keys for root.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: set
+                      authorizedUsers:
+                        description: AuthorizedUsers are Linode users whose SSH keys
+                          root accepts.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: set
+                      backupID:
+                        description: 'BackupID is not supported: setting it stalls
+                          the object.'
+                        type: integer
+                      backupsEnabled:
+                        description: BackupsEnabled enrols the instance in Linode's
+                          backup service.
+                        type: boolean
+                      configuration:
+                        description: Configuration is applied before the first boot.
+                        properties:
+                          kernel:
+                            description: Kernel is the ID of the kernel to boot, such
+                              as linode/direct-disk.
+                            type: string
+                        type: object
+                      credentialsRef:
+                        description: CredentialsRef names the Secret whose key apiToken
+                          holds the Linode token. It defaults to the LinodeCluster's.
+                        properties:
+                          name:
+                            description: Name of the Secret.
+                            type: string
+                          namespace:
+                            description: Namespace of the Secret. It defaults to that
+                              of the object holding this reference.
+                            type: string
+                        type: object
+                        x-kubernetes-map-type: atomic
+                      dataDisks:
+                        description: DataDisks are added before the first boot.
+                        properties:
+                          sdb:
+                            description: SDB is /dev/sdb. It replaces the swap disk.
+                            properties:
+                              diskID:
+                                description: DiskID is filled in by the operator for
+                                  a data disk. It is not supported on the root disk.
+                                type: integer
+                              filesystem:
+                                description: Filesystem defaults to ext4, the only
+                                  one supported on the root disk.
+                                enum:
+                                - raw
+                                - swap
+                                - ext3
+                                - ext4
+                                - initrd
+                                type: string
+                              label:
+                                description: Label names the disk. A data disk defaults
+                                  to its device name.
+                                type: string
+                              size:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: Size is rounded up to decimal megabytes.
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                            required:
+                            - size
+                            type: object
+                          sdc:
+                            description: SDC is /dev/sdc.
+                            properties:
+                              diskID:
+                                description: DiskID is filled in by the operator for
+                                  a data disk. It is not supported on the root disk.
+                                type: integer
+                              filesystem:
+                                description: Filesystem defaults to ext4, the only
+                                  one supported on the root disk.
+                                enum:
+                                - raw
+                                - swap
+                                - ext3
+                                - ext4
+                                - initrd
+                                type: string
+                              label:
+                                description: Label names the disk. A data disk defaults
+                                  to its device name.
+                                type: string
+                              size:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: Size is rounded up to decimal megabytes.
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                            required:
+                            - size
+                            type: object
+                          sdd:
+                            description: SDD is /dev/sdd.
+                            properties:
+                              diskID:
+                                description: DiskID is filled in by the operator for
+                                  a data disk. It is not supported on the root disk.
+                                type: integer
+                              filesystem:
+                                description: Filesystem defaults to ext4, the only
+                                  one supported on the root disk.
+                                enum:
+                                - raw
+                                - swap
+                                - ext3
+                                - ext4
+                                - initrd
+                                type: string
+                              label:
+                                description: Label names the disk. A data disk defaults
+                                  to its device name.
+                                type: string
+                              size:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: Size is rounded up to decimal megabytes.
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                            required:
+                            - size
+                            type: object
+                          sde:
+                            description: SDE is /dev/sde.
+                            properties:
+                              diskID:
+                                description: DiskID is filled in by the operator for
+                                  a data disk. It is not supported on the root disk.
+                                type: integer
+                              filesystem:
+                                description: Filesystem defaults to ext4, the only
+                                  one supported on the root disk.
+                                enum:
+                                - raw
+                                - swap
+                                - ext3
+                                - ext4
+                                - initrd
+                                type: string
+                              label:
+                                description: Label names the disk. A data disk defaults
+                                  to its device name.
+                                type: string
+                              size:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: Size is rounded up to decimal megabytes.
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                            required:
+                            - size
+                            type: object
+                          sdf:
+                            description: SDF is /dev/sdf.
+                            properties:
+                              diskID:
+                                description: DiskID is filled in by the operator for
+                                  a data disk. It is not supported on the root disk.
+                                type: integer
+                              filesystem:
+                                description: Filesystem defaults to ext4, the only
+                                  one supported on the root disk.
+                                enum:
+                                - raw
+                                - swap
+                                - ext3
+                                - ext4
+                                - initrd
+                                type: string
+                              label:
+                                description: Label names the disk. A data disk defaults
+                                  to its device name.
+                                type: string
+                              size:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: Size is rounded up to decimal megabytes.
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                            required:
+                            - size
+                            type: object
+                          sdg:
+                            description: SDG is /dev/sdg.
+                            properties:
+                              diskID:
+                                description: DiskID is filled in by the operator for
+                                  a data disk. It is not supported on the root disk.
+                                type: integer
+                              filesystem:
+                                description: Filesystem defaults to ext4, the only
+                                  one supported on the root disk.
+                                enum:
+                                - raw
+                                - swap
+                                - ext3
+                                - ext4
+                                - initrd
+                                type: string
+                              label:
+                                description: Label names the disk. A data disk defaults
+                                  to its device name.
+                                type: string
+                              size:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: Size is rounded up to decimal megabytes.
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                            required:
+                            - size
+                            type: object
+                          sdh:
+                            description: SDH is /dev/sdh.
+                            properties:
+                              diskID:
+                                description: DiskID is filled in by the operator for
+                                  a data disk. It is not supported on the root disk.
+                                type: integer
+                              filesystem:
+                                description: Filesystem defaults to ext4, the only
+                                  one supported on the root disk.
+                                enum:
+                                - raw
+                                - swap
+                                - ext3
+                                - ext4
+                                - initrd
+                                type: string
+                              label:
+                                description: Label names the disk. A data disk defaults
+                                  to its device name.
+                                type: string
+                              size:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: Size is rounded up to decimal megabytes.
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                            required:
+                            - size
+                            type: object
+                        type: object
+                      diskEncryption:
+                        description: DiskEncryption turns the encryption of local
+                          disks on or off.
+                        enum:
+                        - enabled
+                        - disabled
+                        type: string
+                      firewallID:
+                        description: FirewallID is an existing firewall to keep attached.
+                          It outranks firewallRef.
+                        type: integer
+                      firewallRef:
+                        description: FirewallRef names the LinodeFirewall to keep
+                          attached.
+                        properties:
+                          apiVersion:
+                            description: APIVersion is for the reader only.
+                            type: string
+                          fieldPath:
+                            description: FieldPath is for the reader only.
+                            type: string
+                          kind:
+                            description: Kind is for the reader only.
+                            type: string
+                          name:
+                            description: Name of the object.
+                            type: string
+                          namespace:
+                            description: Namespace of the object. It defaults to that
+                              of the object holding this reference.
+                            type: string
+                          resourceVersion:
+                            description: ResourceVersion is for the reader only.
+                            type: string
+                          uid:
+                            description: UID is for the reader only.
+                            type: string
+                        type: object
+                        x-kubernetes-map-type: atomic
+                      group:
+                        description: 'Group is not supported: setting it stalls the
+                          object.'
+                        type: string
+                      image:
+                        description: Image is deployed to the root disk. It defaults
+                          to linode/ubuntu22.04.
+                        type: string
+                      instanceID:
+                        description: InstanceID is deprecated and left as it is. Use
+                          providerID.
+                        type: integer
+                      interfaceGeneration:
+                        default: legacy_config
+                        description: InterfaceGeneration is the networking model.
+                          Only legacy_config is supported.
+                        enum:
+                        - legacy_config
+                        - linode
+                        type: string
+                      interfaces:
+                        description: Interfaces are the network interfaces, in order.
+                          One for the VPC is put first if none is listed.
+                        items:
+                          description: ConfigInterface is a network interface in the
+                            configuration profile of an instance.
+                          properties:
+                            ipRanges:
+                              description: IPRanges are routed to a VPC interface.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: set
+                            ipamAddress:
+                              description: IPAMAddress is the address in the VLAN,
+                                in CIDR form.
+                              type: string
+                            ipv4:
+                              description: IPv4 chooses the addresses of a VPC interface.
+                              properties:
+                                nat1to1:
+                                  description: NAT1To1 is the public address to translate
+                                    to, or "any".
+                                  type: string
+                                vpc:
+                                  description: VPC is the address in the subnet. By
+                                    default Linode picks one.
+                                  type: string
+                              type: object
+                            label:
+                              description: Label names the VLAN.
+                              maxLength: 63
+                              minLength: 3
+                              type: string
+                            primary:
+                              description: Primary makes this the interface of the
+                                default route.
+                              type: boolean
+                            purpose:
+                              description: Purpose is public, vlan or vpc.
+                              type: string
+                            subnetId:
+                              description: SubnetID is the VPC subnet. The subnet
+                                of the machine's or cluster's VPC replaces it.
+                              type: integer
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      ipv6Options:
+                        description: 'IPv6Options is not supported: setting it stalls
+                          the object.'
+                        properties:
+                          enableRanges:
+                            description: EnableRanges asks for a routed range.
+                            type: boolean
+                          enableSLAAC:
+                            description: EnableSLAAC asks for an autoconfigured address.
+                            type: boolean
+                          isPublicIPv6:
+                            description: IsPublicIPv6 makes the addresses public.
+                            type: boolean
+                        type: object
+                      linodeInterfaces:
+                        description: 'LinodeInterfaces is not supported: setting it
+                          stalls the object.'
+                        items:
+                          description: LinodeInterface is an interface in Linode's
+                            newer networking model. It is not supported.
+                          properties:
+                            default_route:
+                              description: LegacyDefaultRoute is the older spelling
+                                of defaultRoute.
+                              properties:
+                                ipv4:
+                                  description: IPv4 takes the IPv4 default route.
+                                  type: boolean
+                                ipv6:
+                                  description: IPv6 takes the IPv6 default route.
+                                  type: boolean
+                              type: object
+                            defaultRoute:
+                              description: DefaultRoute says which default routes
+                                use this interface.
+                              properties:
+                                ipv4:
+                                  description: IPv4 takes the IPv4 default route.
+                                  type: boolean
+                                ipv6:
+                                  description: IPv6 takes the IPv6 default route.
+                                  type: boolean
+                              type: object
+                            firewall_id:
+                              description: LegacyFirewallID is the older spelling
+                                of firewallID.
+                              type: integer
+                            firewallID:
+                              description: FirewallID is the firewall of this interface.
+                              type: integer
+                            public:
+                              description: Public makes this a public interface.
+                              properties:
+                                ipv4:
+                                  description: IPv4 holds its IPv4 settings.
+                                  properties:
+                                    addresses:
+                                      description: Addresses to assign.
+                                      items:
+                                        description: InterfaceAddress is an IPv4 address
+                                          of an interface.
+                                        properties:
+                                          address:
+                                            description: Address is an address, or
+                                              "auto".
+                                            minLength: 1
+                                            type: string
+                                          primary:
+                                            description: Primary marks the source
+                                              address of outgoing traffic.
+                                            type: boolean
+                                        required:
+                                        - address
+                                        type: object
+                                      type: array
+                                      x-kubernetes-list-map-keys:
+                                      - address
+                                      x-kubernetes-list-type: map
+                                  type: object
+                                ipv6:
+                                  description: IPv6 holds its IPv6 settings.
+                                  properties:
+                                    ranges:
+                                      description: Ranges to route.
+                                      items:
+                                        description: InterfaceRange is an address
+                                          range of an interface.
+                                        properties:
+                                          range:
+                                            description: Range is in CIDR form.
+                                            minLength: 1
+                                            type: string
+                                        required:
+                                        - range
+                                        type: object
+                                      type: array
+                                      x-kubernetes-list-map-keys:
+                                      - range
+                                      x-kubernetes-list-type: map
+                                  type: object
+                              type: object
+                            vlan:
+                              description: VLAN makes this a VLAN interface.
+                              properties:
+                                ipam_address:
+                                  description: LegacyIPAMAddress is the older spelling
+                                    of ipamAddress.
+                                  type: string
+                                ipamAddress:
+                                  description: IPAMAddress is the address in the VLAN,
+                                    in CIDR form.
+                                  type: string
+                                vlan_label:
+                                  description: LegacyVLANLabel is the older spelling
+                                    of vlanLabel.
+                                  minLength: 1
+                                  type: string
+                                vlanLabel:
+                                  description: VLANLabel names the VLAN.
+                                  minLength: 1
+                                  type: string
+                              type: object
+                            vpc:
+                              description: VPC makes this a VPC interface.
+                              properties:
+                                ipv4:
+                                  description: IPv4 holds its IPv4 settings.
+                                  properties:
+                                    addresses:
+                                      description: Addresses to assign.
+                                      items:
+                                        description: VPCInterfaceAddress is an IPv4
+                                          address in a VPC.
+                                        properties:
+                                          address:
+                                            description: Address is an address, or
+                                              "auto".
+                                            minLength: 1
+                                            type: string
+                                          nat_1_1_address:
+                                            description: LegacyNAT1To1Address is the
+                                              older spelling of nat1to1Address.
+                                            type: string
+                                          nat1to1Address:
+                                            description: NAT1To1Address is the public
+                                              address to translate to.
+                                            type: string
+                                          primary:
+                                            description: Primary marks the source
+                                              address of outgoing traffic.
+                                            type: boolean
+                                        required:
+                                        - address
+                                        type: object
+                                      type: array
+                                      x-kubernetes-list-map-keys:
+                                      - address
+                                      x-kubernetes-list-type: map
+                                    ranges:
+                                      description: Ranges to route.
+                                      items:
+                                        description: InterfaceRange is an address
+                                          range of an interface.
+                                        properties:
+                                          range:
+                                            description: Range is in CIDR form.
+                                            minLength: 1
+                                            type: string
+                                        required:
+                                        - range
+                                        type: object
+                                      type: array
+                                      x-kubernetes-list-map-keys:
+                                      - range
+                                      x-kubernetes-list-type: map
+                                  type: object
+                                ipv6:
+                                  description: IPv6 holds its IPv6 settings.
+                                  properties:
+                                    is_public:
+                                      description: LegacyIsPublic is the older spelling
+                                        of isPublic.
+                                      type: boolean
+                                    isPublic:
+                                      description: IsPublic makes the addresses public.
+                                      type: boolean
+                                    ranges:
+                                      description: Ranges to route.
+                                      items:
+                                        description: InterfaceRange is an address
+                                          range of an interface.
+                                        properties:
+                                          range:
+                                            description: Range is in CIDR form.
+                                            minLength: 1
+                                            type: string
+                                        required:
+                                        - range
+                                        type: object
+                                      type: array
+                                      x-kubernetes-list-map-keys:
+                                      - range
+                                      x-kubernetes-list-type: map
+                                    slaac:
+                                      description: SLAAC lists ranges for autoconfiguration.
+                                      items:
+                                        description: InterfaceRange is an address
+                                          range of an interface.
+                                        properties:
+                                          range:
+                                            description: Range is in CIDR form.
+                                            minLength: 1
+                                            type: string
+                                        required:
+                                        - range
+                                        type: object
+                                      type: array
+                                      x-kubernetes-list-map-keys:
+                                      - range
+                                      x-kubernetes-list-type: map
+                                  type: object
+                                subnet_id:
+                                  description: LegacySubnetID is the older spelling
+                                    of subnetId.
+                                  type: integer
+                                subnetId:
+                                  description: SubnetID is the subnet to join.
+                                  type: integer
+                              type: object
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      networkHelper:
+                        description: NetworkHelper lets Linode write the network settings
+                          at boot. It defaults to true.
+                        type: boolean
+                      osDisk:
+                        description: OSDisk sizes and names the root disk. By default
+                          it takes the space that other disks leave.
+                        properties:
+                          diskID:
+                            description: DiskID is filled in by the operator for a
+                              data disk. It is not supported on the root disk.
+                            type: integer
+                          filesystem:
+                            description: Filesystem defaults to ext4, the only one
+                              supported on the root disk.
+                            enum:
+                            - raw
+                            - swap
+                            - ext3
+                            - ext4
+                            - initrd
+                            type: string
+                          label:
+                            description: Label names the disk. A data disk defaults
+                              to its device name.
+                            type: string
+                          size:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            description: Size is rounded up to decimal megabytes.
+                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            x-kubernetes-int-or-string: true
+                        required:
+                        - size
+                        type: object
+                      placementGroupRef:
+                        description: PlacementGroupRef names the LinodePlacementGroup
+                          to join.
+                        properties:
+                          apiVersion:
+                            description: APIVersion is for the reader only.
+                            type: string
+                          fieldPath:
+                            description: FieldPath is for the reader only.
+                            type: string
+                          kind:
+                            description: Kind is for the reader only.
+                            type: string
+                          name:
+                            description: Name of the object.
+                            type: string
+                          namespace:
+                            description: Namespace of the object. It defaults to that
+                              of the object holding this reference.
+                            type: string
+                          resourceVersion:
+                            description: ResourceVersion is for the reader only.
+                            type: string
+                          uid:
+                            description: UID is for the reader only.
+                            type: string
+                        type: object
+                        x-kubernetes-map-type: atomic
+                      privateIP:
+                        description: PrivateIP adds a private IPv4 address, which
+                          a NodeBalancer needs. It defaults to true.
+                        type: boolean
+                      providerID:
+                        description: ProviderID is linode://<instance ID>. The operator
+                          fills it in; set it to adopt an instance.
+                        type: string
+                      region:
+                        description: Region is where the instance runs, such as us-ord.
+                        minLength: 1
+                        type: string
+                      rootPass:
+                        description: RootPass is the password of root. With no password
+                          and no key, a random one is set and forgotten.
+                        type: string
+                      tags:
+                        description: Tags are kept on the instance, beside those that
+                          others add.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: set
+                      type:
+                        description: Type is the plan, such as g6-standard-2.
+                        minLength: 1
+                        type: string
+                      vpcID:
+                        description: VPCID is an existing VPC to join. It outranks
+                          the cluster's VPC.
+                        type: integer
+                      vpcRef:
+                        description: VPCRef names the LinodeVPC to join. It outranks
+                          the cluster's vpcRef.
+                        properties:
+                          apiVersion:
+                            description: APIVersion is for the reader only.
+                            type: string
+                          fieldPath:
+                            description: FieldPath is for the reader only.
+                            type: string
+                          kind:
+                            description: Kind is for the reader only.
+                            type: string
+                          name:
+                            description: Name of the object.
+                            type: string
+                          namespace:
+                            description: Namespace of the object. It defaults to that
+                              of the object holding this reference.
+                            type: string
+                          resourceVersion:
+                            description: ResourceVersion is for the reader only.
+                            type: string
+                          uid:
+                            description: UID is for the reader only.
+                            type: string
+                        type: object
+                        x-kubernetes-map-type: atomic
+                    required:
+                    - region
+                    - type
+                    type: object
+                required:
+                - spec
+                type: object
+            required:
+            - template
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: Status is the observed state.
+            properties:
+              capacity:
+                additionalProperties:
+                  anyOf:
+                  - type: integer
+                  - type: string
+                  pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                  x-kubernetes-int-or-string: true
+                description: Capacity is the size of one machine, which lets the autoscaler
+                  scale from zero.
+                type: object
+              conditions:
+                description: Conditions describe the present state.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              firewallID:
+                description: FirewallID is the one last copied to the machines.
+                type: integer
+              lastHandledReconcileAt:
+                description: LastHandledReconcileAt is the last value of the annotation
+                  quintet.dev/reconcile-now that was acted on.
+                type: string
+              nodeInfo:
+                description: NodeInfo is the platform of the machines.
+                properties:
+                  architecture:
+                    description: Architecture is the CPU architecture.
+                    type: string
+                  operatingSystem:
+                    description: OperatingSystem is the operating system.
+                    type: string
+                type: object
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes. It is -1 until the first pass.
+                format: int64
+                type: integer
+              plan:
+                description: Plan lists the changes that the annotation quintet.dev/plan
+                  holds back.
+                items:
+                  description: PlannedChange is one change that the operator would
+                    make.
+                  properties:
+                    fields:
+                      description: Fields names the fields that would change. It never
+                        holds their values.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    kind:
+                      description: Kind is the kind of resource that would change.
+                      type: string
+                    name:
+                      description: Name is the name of that resource.
+                      type: string
+                    verb:
+                      description: Verb is what would be done, such as create, update
+                        or delete.
+                      type: string
+                  required:
+                  - kind
+                  - verb
+                  type: object
+                maxItems: 50
+                type: array
+                x-kubernetes-list-type: atomic
+              tags:
+                description: Tags are those last copied to the machines.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: set
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    controller-gen.kubebuilder.io/version: v0.23.0
+  labels:
+    cluster.x-k8s.io/provider: infrastructure-linode
+    clusterctl.cluster.x-k8s.io: ""
+    clusterctl.cluster.x-k8s.io/move-hierarchy: "true"
+    visualizer.cluster.x-k8s.io: ""
+  name: linodeplacementgroups.infrastructure.cluster.x-k8s.io
+spec:
+  group: infrastructure.cluster.x-k8s.io
+  names:
+    categories:
+    - cluster-api
+    - quintet
+    kind: LinodePlacementGroup
+    listKind: LinodePlacementGroupList
+    plural: linodeplacementgroups
+    shortNames:
+    - lpg
+    singular: linodeplacementgroup
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha2
+    schema:
+      openAPIV3Schema:
+        description: LinodePlacementGroup spreads instances over different hosts.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is the wanted state.
+            properties:
+              credentialsRef:
+                description: CredentialsRef names the Secret whose key apiToken holds
+                  the Linode token. It defaults to the operator's token.
+                properties:
+                  name:
+                    description: Name of the Secret.
+                    type: string
+                  namespace:
+                    description: Namespace of the Secret. It defaults to that of the
+                      object holding this reference.
+                    type: string
+                type: object
+                x-kubernetes-map-type: atomic
+              pgID:
+                description: PGID is filled in by the operator. Set it to adopt a
+                  placement group.
+                type: integer
+              placementGroupPolicy:
+                default: strict
+                description: PlacementGroupPolicy is strict to refuse a member that
+                  cannot be placed so, or flexible to take it anyway.
+                enum:
+                - strict
+                - flexible
+                type: string
+              placementGroupType:
+                default: anti_affinity:local
+                description: PlacementGroupType is how members are placed.
+                enum:
+                - anti_affinity:local
+                type: string
+              region:
+                description: Region is where the members run, such as us-ord.
+                minLength: 1
+                type: string
+            required:
+            - region
+            type: object
+            x-kubernetes-validations:
+            - fieldPath: .region
+              message: Value is immutable
+              rule: self.region == oldSelf.region
+            - fieldPath: .placementGroupPolicy
+              message: Value is immutable
+              rule: self.placementGroupPolicy == oldSelf.placementGroupPolicy
+            - fieldPath: .placementGroupType
+              message: Value is immutable
+              rule: self.placementGroupType == oldSelf.placementGroupType
+          status:
+            default:
+              observedGeneration: -1
+            description: Status is the observed state.
+            properties:
+              conditions:
+                description: Conditions describe the present state.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              failureMessage:
+                description: FailureMessage says why the object is stalled.
+                type: string
+              failureReason:
+                description: FailureReason is CreateError, UpdateError or DeleteError
+                  while the object is stalled.
+                type: string
+              lastHandledReconcileAt:
+                description: LastHandledReconcileAt is the last value of the annotation
+                  quintet.dev/reconcile-now that was acted on.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes. It is -1 until the first pass.
+                format: int64
+                type: integer
+              plan:
+                description: Plan lists the changes that the annotation quintet.dev/plan
+                  holds back.
+                items:
+                  description: PlannedChange is one change that the operator would
+                    make.
+                  properties:
+                    fields:
+                      description: Fields names the fields that would change. It never
+                        holds their values.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    kind:
+                      description: Kind is the kind of resource that would change.
+                      type: string
+                    name:
+                      description: Name is the name of that resource.
+                      type: string
+                    verb:
+                      description: Verb is what would be done, such as create, update
+                        or delete.
+                      type: string
+                  required:
+                  - kind
+                  - verb
+                  type: object
+                maxItems: 50
+                type: array
+                x-kubernetes-list-type: atomic
+              ready:
+                default: false
+                description: Ready is true once the resource has been usable. The
+                  Ready condition tells whether it is now.
+                type: boolean
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    controller-gen.kubebuilder.io/version: v0.23.0
+  labels:
+    cluster.x-k8s.io/provider: infrastructure-linode
+    cluster.x-k8s.io/v1beta1: v1alpha2
+    cluster.x-k8s.io/v1beta2: v1alpha2
+    clusterctl.cluster.x-k8s.io: ""
+    clusterctl.cluster.x-k8s.io/move-hierarchy: "true"
+    visualizer.cluster.x-k8s.io: ""
+  name: linodevpcs.infrastructure.cluster.x-k8s.io
+spec:
+  group: infrastructure.cluster.x-k8s.io
+  names:
+    categories:
+    - cluster-api
+    - quintet
+    kind: LinodeVPC
+    listKind: LinodeVPCList
+    plural: linodevpcs
+    shortNames:
+    - lvpc
+    singular: linodevpc
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha2
+    schema:
+      openAPIV3Schema:
+        description: LinodeVPC is a Linode VPC with its subnets.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is the wanted state.
+            properties:
+              credentialsRef:
+                description: CredentialsRef names the Secret whose key apiToken holds
+                  the Linode token. It defaults to the operator's token.
+                properties:
+                  name:
+                    description: Name of the Secret.
+                    type: string
+                  namespace:
+                    description: Namespace of the Secret. It defaults to that of the
+                      object holding this reference.
+                    type: string
+                type: object
+                x-kubernetes-map-type: atomic
+              description:
+                description: Description is shown in Linode's console.
+                type: string
+              ipv4:
+                description: IPv4 is an output of other providers, left as it is.
+                items:
+                  description: AssignedRange is a range that Linode assigned.
+                  properties:
+                    range:
+                      description: Range is in CIDR form.
+                      type: string
+                  required:
+                  - range
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - range
+                x-kubernetes-list-type: map
+              ipv4Range:
+                description: 'IPv4Range is not supported: setting it stalls the object.'
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              ipv6:
+                description: IPv6 is an output of other providers, left as it is.
+                items:
+                  description: AssignedRange is a range that Linode assigned.
+                  properties:
+                    range:
+                      description: Range is in CIDR form.
+                      type: string
+                  required:
+                  - range
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - range
+                x-kubernetes-list-type: map
+              ipv6Range:
+                description: 'IPv6Range is not supported: setting it stalls the object.'
+                items:
+                  description: VPCIPv6Range asks for IPv6 addresses for a VPC.
+                  properties:
+                    allocation_class:
+                      description: LegacyAllocationClass is the older spelling of
+                        allocationClass.
+                      type: string
+                    allocationClass:
+                      description: AllocationClass is the pool to take it from.
+                      type: string
+                    range:
+                      description: Range is a prefix length, or "auto".
+                      type: string
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              region:
+                description: Region is where the VPC is, such as us-ord.
+                minLength: 1
+                type: string
+              retain:
+                default: false
+                description: Retain keeps the VPC when this object is deleted.
+                type: boolean
+              subnets:
+                description: Subnets are made if they are missing. Others are left
+                  alone.
+                items:
+                  description: VPCSubnet is one subnet of a VPC.
+                  properties:
+                    ipv4:
+                      description: IPv4 is a private range of /29 or larger. It cannot
+                        change.
+                      type: string
+                    ipv6:
+                      description: IPv6 is an output of other providers, left as it
+                        is.
+                      items:
+                        description: AssignedRange is a range that Linode assigned.
+                        properties:
+                          range:
+                            description: Range is in CIDR form.
+                            type: string
+                        required:
+                        - range
+                        type: object
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - range
+                      x-kubernetes-list-type: map
+                    ipv6Range:
+                      description: 'IPv6Range is not supported: setting it stalls
+                        the object.'
+                      items:
+                        description: SubnetIPv6Range asks for IPv6 addresses for a
+                          subnet.
+                        properties:
+                          range:
+                            description: Range is a prefix length, or "auto".
+                            type: string
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    label:
+                      description: Label names the subnet.
+                      maxLength: 63
+                      minLength: 3
+                      type: string
+                    retain:
+                      default: false
+                      description: Retain keeps the subnet when its VPC is retained.
+                      type: boolean
+                    subnetID:
+                      description: SubnetID is filled in by the operator.
+                      type: integer
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              vpcID:
+                description: VPCID is filled in by the operator. Set it to adopt a
+                  VPC.
+                type: integer
+            required:
+            - region
+            type: object
+            x-kubernetes-validations:
+            - fieldPath: .region
+              message: Value is immutable
+              rule: self.region == oldSelf.region
+          status:
+            default:
+              observedGeneration: -1
+            description: Status is the observed state.
+            properties:
+              conditions:
+                description: Conditions describe the present state.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              failureMessage:
+                description: FailureMessage says why the object is stalled.
+                type: string
+              failureReason:
+                description: FailureReason is CreateError, UpdateError or DeleteError
+                  while the object is stalled.
+                type: string
+              lastHandledReconcileAt:
+                description: LastHandledReconcileAt is the last value of the annotation
+                  quintet.dev/reconcile-now that was acted on.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes. It is -1 until the first pass.
+                format: int64
+                type: integer
+              plan:
+                description: Plan lists the changes that the annotation quintet.dev/plan
+                  holds back.
+                items:
+                  description: PlannedChange is one change that the operator would
+                    make.
+                  properties:
+                    fields:
+                      description: Fields names the fields that would change. It never
+                        holds their values.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    kind:
+                      description: Kind is the kind of resource that would change.
+                      type: string
+                    name:
+                      description: Name is the name of that resource.
+                      type: string
+                    verb:
+                      description: Verb is what would be done, such as create, update
+                        or delete.
+                      type: string
+                  required:
+                  - kind
+                  - verb
+                  type: object
+                maxItems: 50
+                type: array
+                x-kubernetes-list-type: atomic
+              ready:
+                default: false
+                description: Ready is true once the resource has been usable. The
+                  Ready condition tells whether it is now.
+                type: boolean
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
