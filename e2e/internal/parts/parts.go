@@ -4,6 +4,7 @@ package parts
 import (
 	"github.com/quintet-operators/quintet/e2e/internal/rig"
 	"github.com/quintet-operators/quintet/e2e/internal/rig/aws"
+	"github.com/quintet-operators/quintet/e2e/internal/rig/bootc"
 )
 
 // All returns a new part for each operator.
@@ -17,6 +18,6 @@ func All() []rig.Part {
 
 		// cloudscale
 
-		// bootc
+		bootc.New(),
 	}
 }
