@@ -61,6 +61,7 @@ test-race: cluster-tools ## Run the shared module's tests with the race detector
 .PHONY: e2e
 e2e: e2e-arguments e2e-inputs ## Test OPERATOR=NAME or quintet with real Pods on the cluster that KUBECONFIG names
 	@$(if $(LOAD),for name in $(E2E_OPERATORS); do $(LOAD) dist/$$name-operator-$$(.ci/version $$name).tar; done)
+	@$(if $(and $(LOAD),$(filter bootc,$(E2E_OPERATORS))),$(LOAD) bin/fake-host.tar)
 	@exec bin/e2e --root="$(CURDIR)" --operator=$(OPERATOR) --kubeconfig="$$KUBECONFIG" \
 		$(if $(E2E_ADDRESS),--address=$(E2E_ADDRESS)) $(if $(PREVIOUS),--previous="$(PREVIOUS)")
 
@@ -76,6 +77,8 @@ e2e-inputs:
 	@.ci/install helm kubectl
 	@.ci/images $(E2E_OPERATORS)
 	@.ci/package dist $(E2E_OPERATORS) quintet
+	@$(if $(filter bootc,$(E2E_OPERATORS)),GOOS=linux go build -ldflags '-s -w' -o bin/linux/fake-host ./operators/bootc/sim/cmd/fake-host && \
+		bin/image save quintet.test/fake-host:e2e bin/fake-host.tar $$(go env GOARCH)=bin/linux/fake-host)
 	@go build -ldflags '-s -w' -o bin/e2e ./e2e/cmd/e2e
 
 .PHONY: build

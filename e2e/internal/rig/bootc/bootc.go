@@ -51,18 +51,23 @@ func (*part) Name() string { return "bootc" }
 
 func (p *part) Start(ctx context.Context, env *rig.Env) (rig.Wiring, error) {
 	p.env = env
-	program, buildErr := env.Build(ctx, hostProgram)
 	url, serveErr := env.Serve(p.hosts)
+	wiring := rig.Wiring{AddToScheme: v1alpha1.AddToScheme, IsRead: isRead}
+	if env.RealPods {
+		wiring.Values = map[string]any{"agent": p.agentOnRealNode(url)}
+		return wiring, serveErr
+	}
+	program, buildErr := env.Build(ctx, hostProgram)
 	p.hostExec = program + " " + url + "/"
-	return rig.Wiring{
-		Values:      map[string]any{"agent": map[string]any{"hostExec": p.hostExec, "hostRoot": ""}},
-		AddToScheme: v1alpha1.AddToScheme,
-		IsRead:      isRead,
-	}, errors.Join(buildErr, serveErr)
+	wiring.Values = map[string]any{"agent": map[string]any{"hostExec": p.hostExec, "hostRoot": ""}}
+	return wiring, errors.Join(buildErr, serveErr)
 }
 
 // Tick stands in for the kubelets and the DaemonSet controller.
 func (p *part) Tick(ctx context.Context) error {
+	if p.env.RealPods {
+		return nil
+	}
 	errs := []error{p.hosts.SyncKubelets(ctx, p.env.Client)}
 	for _, name := range p.hosts.Names() {
 		errs = append(errs, p.syncAgent(ctx, name))

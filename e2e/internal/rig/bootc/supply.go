@@ -28,11 +28,11 @@ const (
 	rebootTime   = time.Second
 )
 
-func (p *part) Supply(_ context.Context, set *manifest.Set) error {
+func (p *part) Supply(ctx context.Context, set *manifest.Set) error {
 	var errs []error
 	for _, object := range set.OfKind(v1alpha1.GroupVersion.Group, "BootcNodePool") {
 		if pool := new(v1alpha1.BootcNodePool); manifest.Decode(object, pool) {
-			errs = append(errs, p.supplyPool(set, object, pool))
+			errs = append(errs, p.supplyPool(ctx, set, object, pool))
 		}
 	}
 	for _, object := range set.OfKind(v1alpha1.GroupVersion.Group, "BootcNode") {
@@ -45,7 +45,7 @@ func (p *part) Supply(_ context.Context, set *manifest.Set) error {
 	return errors.Join(errs...)
 }
 
-func (p *part) supplyPool(set *manifest.Set, object *unstructured.Unstructured, pool *v1alpha1.BootcNodePool) error {
+func (p *part) supplyPool(ctx context.Context, set *manifest.Set, object *unstructured.Unstructured, pool *v1alpha1.BootcNodePool) error {
 	ref := offLoopback(pool.Spec.Image.Ref)
 	if ref != pool.Spec.Image.Ref {
 		set.Note("image "+ref, "in place of "+pool.Spec.Image.Ref+", which is on this machine")
@@ -65,6 +65,9 @@ func (p *part) supplyPool(set *manifest.Set, object *unstructured.Unstructured, 
 		host, _, _ := strings.Cut(image, "/")
 		login := string(sim.DockerConfig(host, "demo", "simulated-password"))
 		set.SupplySecret(secret.Namespace, secret.Name, map[string]string{corev1.DockerConfigJsonKey: login}, "the pool's pull secret")
+	}
+	if p.env.RealPods {
+		return p.supplyRealNode(ctx, set, pool, image)
 	}
 	var errs []error
 	for _, name := range p.supplyNodes(set, pool, selector) {
