@@ -55,6 +55,8 @@ type Kind[T client.Object] struct {
 	Mirror func(T, Outcome)
 	// Gone hears that an object was deleted or left the shard, to drop what was kept for it.
 	Gone func(types.NamespacedName)
+	// OnPause hears of each pass that finds an object paused, to stop polling for it.
+	OnPause func(types.NamespacedName)
 }
 
 // Watch starts passes when objects of another kind change. With neither Refs nor Map, the
@@ -82,7 +84,7 @@ type Index struct {
 func (k Kind[T]) erase() Kind[client.Object] {
 	erased := Kind[client.Object]{
 		Finalizer: k.Finalizer, OldFinalizers: k.OldFinalizers, Resync: k.Resync, MaxBackoff: k.MaxBackoff,
-		Watches: k.Watches, Indexes: k.Indexes, Gone: k.Gone,
+		Watches: k.Watches, Indexes: k.Indexes, Gone: k.Gone, OnPause: k.OnPause,
 		Sync: func(ctx context.Context, obj client.Object) error { return k.Sync(ctx, obj.(T)) },
 	}
 	if k.Finalize != nil {

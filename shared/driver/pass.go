@@ -175,6 +175,9 @@ func isRace(err error) bool {
 }
 
 func (p *pass) pause(ctx context.Context) reconcile.Result {
+	if p.kind.OnPause != nil {
+		p.kind.OnPause(p.key)
+	}
 	if obj, ok := p.obj.(Object); ok && !p.env.PlanOnly {
 		setPaused(obj)
 		if err := p.store.saveStatus(ctx, obj); err != nil {
