@@ -105,7 +105,7 @@ func (r *rollout) releases(m *member, stopped bool) bool {
 		complaint := m.Complaint()
 		unharmed := m.Ready() && !m.updated && complaint != nil && complaint.Reason == v1alpha1.ReasonBootFailed
 		return failure != nil && (m.leaving || unharmed)
-	case m.aboutToGoDown():
+	case m.aboutToGoDown() && !r.elapsed(m.slot.Since, shutdownPatience):
 		return false
 	case m.leaving || (failure != nil && failure.Reason == v1alpha1.ReasonDrainTimeout):
 		return true

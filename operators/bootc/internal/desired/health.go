@@ -84,17 +84,21 @@ func (r *rollout) judge() {
 	}
 }
 
-// judgeLost goes by the BootcNode, since the slot went with the Node.
+// judgeLost goes by the BootcNode, since the slot went with the Node. Machine health checks also
+// delete Nodes that booted the image and never turned Ready; only memory tells those from a scale-down.
 func (r *rollout) judgeLost(h Host) {
 	spec := h.OS.Spec
 	current := r.image.name == "" || spec.DesiredImage == r.image.name
-	if current && spec.DesiredImageState == v1alpha1.Booted && !Matches(spec, h.OS.Status.Booted) {
+	unproven := r.Timers.unproven[h.Name] || !Matches(spec, h.OS.Status.Booted)
+	if current && spec.DesiredImageState == v1alpha1.Booted && unproven {
+		r.out.Timers.unproven[h.Name] = true
 		r.fail(h.Name, r.missingCanaries > 0, v1alpha1.ReasonNodeLost, "the Node was deleted during its reboot")
 	}
 }
 
 func (r *rollout) judgeApproved(m *member) {
 	gate, complaint := r.gate(m), m.Complaint()
+	r.out.Timers.unproven[m.Name] = gate.miss != ""
 	switch {
 	case gate.miss == "":
 		m.healthy = true
@@ -107,7 +111,7 @@ func (r *rollout) judgeApproved(m *member) {
 		m.healthy = true // for all we know; the soak starts again when we know more
 	case m.slot.Soaking:
 		r.fail(m.Name, m.slot.Canary, v1alpha1.ReasonUnhealthy, gate.miss)
-	case r.Policy.rebootTimeout > 0 && r.elapsed(m.approvedAt(), r.Policy.rebootTimeout):
+	case r.Policy.rebootTimeout > 0 && r.elapsed(m.approvedAt(m.slot), r.Policy.rebootTimeout):
 		r.fail(m.Name, m.slot.Canary, v1alpha1.ReasonRebootTimeout, fmt.Sprintf("%s after %s", gate.miss, r.Policy.rebootTimeout))
 	}
 }
@@ -121,14 +125,6 @@ func (r *rollout) judgeUnapproved(m *member) {
 	if waited && m.staged() && r.Policy.drainTimeout > 0 && r.elapsed(m.slot.Since, r.Policy.drainTimeout) {
 		r.fail(m.Name, m.slot.Canary, v1alpha1.ReasonDrainTimeout, describeDrain(pods))
 	}
-}
-
-// approvedAt is no earlier than the slot, which a retry stamps anew.
-func (m *member) approvedAt() time.Time {
-	if at, err := time.Parse(time.RFC3339, m.OS.Annotations[v1alpha1.ApprovedAtAnnotation]); err == nil && at.After(m.slot.Since) {
-		return at
-	}
-	return m.slot.Since
 }
 
 func (r *rollout) soakFor(canary bool) time.Duration {

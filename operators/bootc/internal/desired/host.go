@@ -133,8 +133,19 @@ func (h Host) Complaint() *metav1.Condition {
 	return nil
 }
 
+// shutdownPatience ends the wait for a reboot, since a Node can come back without its agent.
+const shutdownPatience = 15 * time.Minute
+
 // aboutToGoDown is true between the agent's decision to reboot and the Node's end. No spec can stop it then.
 func (h Host) aboutToGoDown() bool { return h.Activity() == v1alpha1.ReasonRebooting && h.Ready() }
+
+// approvedAt is no earlier than the slot, which a new image or a retry stamps anew.
+func (h Host) approvedAt(slot *Slot) time.Time {
+	if at, err := time.Parse(time.RFC3339, h.OS.Annotations[v1alpha1.ApprovedAtAnnotation]); err == nil && at.After(slot.Since) {
+		return at
+	}
+	return slot.Since
+}
 
 func has(m map[string]string, key string) bool {
 	_, found := m[key]

@@ -105,7 +105,7 @@ func (r *rollout) tidy(h Host, slot *Slot, owner string) {
 	case h.OS == nil && (owner == "" || owner == r.Pool.Name) && has(h.Node.Labels, v1alpha1.ManagedLabel):
 		r.step(Step{Action: Unlabel, Host: h, Slot: slot})
 	case slot != nil:
-		r.out.Steps = append(r.out.Steps, ReleaseOrphan(h)...)
+		r.out.Steps = append(r.out.Steps, ReleaseOrphan(h, r.Now)...)
 	}
 }
 

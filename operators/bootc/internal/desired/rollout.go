@@ -35,6 +35,7 @@ type Trouble struct{ Reason, Message string }
 // Timers carries from one pass to the next the times that a restart may forget.
 type Timers struct {
 	healthy  map[string]time.Time // when a node's soak began
+	unproven map[string]bool      // approved holders that have yet to pass the gate
 	asked    map[string]request   // agents that have not answered their spec
 	reported time.Time            // when the status last changed
 }
@@ -105,7 +106,9 @@ type rollout struct {
 
 func survey(in Input, status v1alpha1.BootcNodePoolStatus) *rollout {
 	r := &rollout{Input: in, out: Decision{Status: status}}
-	r.out.Timers = Timers{healthy: map[string]time.Time{}, asked: map[string]request{}, reported: in.Timers.reported}
+	r.out.Timers = Timers{
+		healthy: map[string]time.Time{}, unproven: map[string]bool{}, asked: map[string]request{}, reported: in.Timers.reported,
+	}
 	switch {
 	case r.rollingBack():
 		r.image = image{status.DeployedImage, status.DeployedPlatformDigests}

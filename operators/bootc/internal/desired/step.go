@@ -94,9 +94,9 @@ func (s Step) EditBootcNode(os *v1alpha1.BootcNode, pool *v1alpha1.BootcNodePool
 
 // ReleaseOrphan returns the steps that free a Node whose slot belongs to a pool that is gone.
 // It returns none while the Node is about to reboot.
-func ReleaseOrphan(h Host) []Step {
+func ReleaseOrphan(h Host, now time.Time) []Step {
 	slot := h.Slot()
-	if slot == nil || h.gone() || h.aboutToGoDown() {
+	if slot == nil || h.gone() || (h.aboutToGoDown() && now.Sub(h.approvedAt(slot)) < shutdownPatience) {
 		return nil
 	}
 	var steps []Step

@@ -87,7 +87,7 @@ func releaseIfOrphan(ctx context.Context, env driver.Env, h desired.Host) error 
 		return err
 	}
 	w := writer{env: env, host: h, unseen: &unseen{}}
-	for _, step := range desired.ReleaseOrphan(h) {
+	for _, step := range desired.ReleaseOrphan(h, env.Clock.Now()) {
 		if err := plan.Do(ctx, changeOf(nil, step, false), func(ctx context.Context) error { return w.write(ctx, step) }); err != nil {
 			return err
 		}
