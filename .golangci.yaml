@@ -39,7 +39,7 @@ linters:
           deny:
             - {pkg: github.com/quintet-operators/quintet/operators/cloudscale, desc: only cloudscale and e2e may import cloudscale}
         bootc:
-          files: ["$all", "!${config-path}/operators/bootc/**", "!${config-path}/e2e/**"]
+          files: ["$all", "!${config-path}/operators/bootc/**", "!${config-path}/.ci/**", "!${config-path}/e2e/**"]
           deny:
             - {pkg: github.com/quintet-operators/quintet/operators/bootc, desc: only bootc and e2e may import bootc}
             - {pkg: github.com/google/go-containerregistry, desc: only bootc links this SDK}

@@ -34,6 +34,8 @@ require (
 	sigs.k8s.io/controller-runtime v0.25.3
 )
 
+require github.com/yuin/gopher-lua v1.1.2
+
 require (
 	cloud.google.com/go v0.123.0 // indirect
 	cloud.google.com/go/auth v0.24.1-0.20261001053825-dbc26066f70a // indirect

@@ -13,7 +13,9 @@ const usage = `usage:
   image save TAG FILE ARCH=BINARY   write an archive that docker load, kind and ctr import accept
   image push TAG ARCH=BINARY...     push an index of those architectures
   image absent TAG                  fail if the registry has TAG
-OVERWRITE=1 lets a tag be replaced. PLAIN_HTTP=1 allows a registry without TLS.`
+variables:
+  OVERWRITE=1                       let a tag be replaced
+  PLAIN_HTTP=1                      allow a registry without TLS`
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {

@@ -1,0 +1,103 @@
+package charts
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	extensions "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+)
+
+func crdsOf(t *testing.T, name string) []extensions.CustomResourceDefinition {
+	crds := typed[extensions.CustomResourceDefinition](t, render(t, name).ofKind(crdKind))
+	require.NotEmpty(t, crds)
+	return crds
+}
+
+// reconciled tells whether a new object of the kind waits for an operator.
+func reconciled(crd extensions.CustomResourceDefinition) bool {
+	initial := crd.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["status"].Default
+	return initial != nil && strings.Contains(string(initial.Raw), `"observedGeneration":-1`)
+}
+
+func TestCRDsAreKeptListedAndSmallEnoughToApply(t *testing.T) {
+	forEach(t, operators, func(t *testing.T, name string) {
+		for _, crd := range crdsOf(t, name) {
+			assert.Equal(t, "keep", crd.Annotations["helm.sh/resource-policy"], crd.Name)
+			assert.Equal(t, "Prune=false,Delete=false", crd.Annotations["argocd.argoproj.io/sync-options"], crd.Name)
+			assert.Contains(t, crd.Spec.Names.Categories, "quintet", crd.Name)
+			assert.Less(t, len(toJSON(t, crd)), 250_000, crd.Name)
+			if !reconciled(crd) {
+				continue
+			}
+			priorities := map[string]int32{}
+			for _, column := range crd.Spec.Versions[0].AdditionalPrinterColumns {
+				priorities[strings.ToLower(column.Name)] = column.Priority
+			}
+			assert.Subset(t, priorities, map[string]int32{"ready": 0, "reason": 0, "age": 0, "message": 1}, crd.Name)
+		}
+	})
+}
+
+func TestProviderCRDsCarryClusterAPIsLabels(t *testing.T) {
+	forEach(t, providers, func(t *testing.T, name string) {
+		for _, crd := range crdsOf(t, name) {
+			want := map[string]string{"cluster.x-k8s.io/provider": "infrastructure-" + name, "clusterctl.cluster.x-k8s.io": ""}
+			if kind := crd.Spec.Names.Kind; strings.Contains(kind, "Cluster") || strings.Contains(kind, "Machine") {
+				want["cluster.x-k8s.io/v1beta2"] = crd.Spec.Versions[0].Name
+			}
+			assert.Subset(t, crd.Labels, want, crd.Name)
+		}
+	})
+}
+
+func TestSkippedCRDIsLeftOut(t *testing.T) {
+	const skipped = "fieldexports.services.k8s.aws"
+	left := render(t, "aws", "--set=crds.skip={"+skipped+"}").ofKind(crdKind)
+	assert.Len(t, left, len(crdsOf(t, "aws"))-1)
+	for _, crd := range left {
+		assert.NotEqual(t, skipped, crd.GetName())
+	}
+}
+
+// fields lists every field of the CRDs, with its type.
+func fields(crds []extensions.CustomResourceDefinition) []string {
+	var found []string
+	var walk func(path string, schema *extensions.JSONSchemaProps)
+	walk = func(path string, schema *extensions.JSONSchemaProps) {
+		found = append(found, path+" "+schema.Type)
+		for name, property := range schema.Properties {
+			walk(path+"."+name, &property)
+		}
+		if schema.Items != nil {
+			walk(path+"[]", schema.Items.Schema)
+		}
+		if more := schema.AdditionalProperties; more != nil && more.Schema != nil {
+			walk(path+".*", more.Schema)
+		}
+	}
+	for _, crd := range crds {
+		for _, served := range crd.Spec.Versions {
+			walk(crd.Name+"/"+served.Name, served.Schema.OpenAPIV3Schema)
+		}
+	}
+	return found
+}
+
+// A field that a new CRD lacks is erased from each object at its next write.
+func TestSchemasOnlyGrow(t *testing.T) {
+	forEach(t, operators, func(t *testing.T, name string) {
+		tag, err := command(root, "git", "describe", "--tags", "--abbrev=0", "--match=operators/"+name+"/v*", "HEAD~")
+		if err != nil {
+			t.Skip("there is no earlier release to compare with")
+		}
+		released := parse(t, run(t, root, "git", "show", strings.TrimSpace(tag)+":deploy/plain/"+name+"-crds.yaml"))
+		now := fields(crdsOf(t, name))
+		lost := slices.DeleteFunc(fields(typed[extensions.CustomResourceDefinition](t, released)), func(field string) bool {
+			return slices.Contains(now, field)
+		})
+		assert.Empty(t, lost, "removed or changed since %s", tag)
+	})
+}
