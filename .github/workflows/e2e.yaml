@@ -65,4 +65,6 @@ jobs:
         uses: actions/upload-artifact@v4
         with:
           name: logs-${{ matrix.operator }}-${{ matrix.kubernetes }}
-          path: /tmp/kind-logs
+          path: |
+            /tmp/kind-logs
+            bin/e2e-logs
