@@ -1,0 +1,240 @@
+package remote
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"k8s.io/utils/clock"
+)
+
+const (
+	defaultRoot = "https://api.cloudscale.ch"
+
+	readTimeout   = 10 * time.Second
+	deleteTimeout = 60 * time.Second
+	// WriteTimeout is the longest deadline of any call. A create can take over a minute under load.
+	WriteTimeout = 120 * time.Second
+)
+
+var errMalformed = errors.New("cloudscale.ch sent a reply that is not what its API documents")
+
+// Client speaks the REST API for any number of tokens.
+type Client struct {
+	http  *http.Client
+	base  string
+	clock clock.PassiveClock
+
+	mu sync.Mutex
+	// pauses holds the tokens that were told to come back later.
+	pauses map[string]pause
+}
+
+type pause struct {
+	until  time.Time
+	answer Error
+}
+
+// ParseRoot checks an API root, given with or without a trailing / or /v1. The empty one is cloudscale.ch's.
+func ParseRoot(root string) (string, error) {
+	root = strings.TrimSuffix(strings.TrimRight(cmp.Or(root, defaultRoot), "/"), "/v1")
+	parsed, err := url.Parse(root)
+	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "" || parsed.User != nil || strings.ContainsAny(root, "?#") {
+		return "", fmt.Errorf("want an http or https URL without user, query or fragment, such as %s", defaultRoot)
+	}
+	return root, nil
+}
+
+// NewClient returns a client for a root that ParseRoot returned.
+func NewClient(httpClient *http.Client, root string, clock clock.PassiveClock) *Client {
+	return &Client{http: httpClient, base: root + "/v1/", clock: clock, pauses: map[string]pause{}}
+}
+
+// Project returns what the token can reach. It makes no call.
+func (c *Client) Project(token string) Project {
+	at := func(path, kind string) endpoint { return endpoint{c, token, path, kind} }
+	return Project{
+		Networks:      collection[Network, NetworkRequest]{at("networks", "network")},
+		Subnets:       collection[Subnet, SubnetRequest]{at("subnets", "subnet")},
+		LoadBalancers: collection[LoadBalancer, LoadBalancerRequest]{at("load-balancers", "load_balancer")},
+		Pools:         collection[Pool, PoolRequest]{at("load-balancers/pools", "pool")},
+		Listeners:     collection[Listener, ListenerRequest]{at("load-balancers/listeners", "listener")},
+		Monitors:      collection[Monitor, MonitorRequest]{at("load-balancers/health-monitors", "health_monitor")},
+		FloatingIPs:   collection[FloatingIP, FloatingIPRequest]{at("floating-ips", "floating_ip")},
+		ServerGroups:  collection[ServerGroup, ServerGroupRequest]{at("server-groups", "server_group")},
+		Servers:       collection[Server, ServerRequest]{at("servers", "server")},
+		Flavors:       collection[Flavor, struct{}]{at("flavors", "flavor")},
+		Members: func(pool string) Collection[Member, MemberRequest] {
+			return collection[Member, MemberRequest]{at("load-balancers/pools/"+url.PathEscape(pool)+"/members", "member")}
+		},
+	}
+}
+
+type operationKey struct{}
+
+// Operation names a request of this client for metrics and spans, such as create_server.
+func Operation(req *http.Request) string {
+	name, _ := req.Context().Value(operationKey{}).(string)
+	return name
+}
+
+type collection[R Resource, Q any] struct{ endpoint }
+
+func (c collection[R, Q]) List(ctx context.Context, tag Tag) ([]R, error) {
+	var query string
+	if tag != (Tag{}) {
+		query = "?" + url.Values{"tag:" + tag.Key: {tag.Value}}.Encode()
+	}
+	var all []R
+	if err := c.call(ctx, "list", http.MethodGet, query, nil, &all); err != nil {
+		return nil, err
+	}
+	// A null, or an entry without an ID, must not pass for "nothing there".
+	if all == nil || slices.ContainsFunc(all, func(r R) bool { return r.ID() == "" }) {
+		return nil, errMalformed
+	}
+	// The API reads an empty value as a wildcard, so its filter is not the last word.
+	return slices.DeleteFunc(all, func(r R) bool { return !r.Metadata().Tags.Has(tag) }), nil
+}
+
+func (c collection[R, Q]) Get(ctx context.Context, id string) (R, error) {
+	var got R
+	err := c.callOne(ctx, "get", http.MethodGet, id, nil, &got)
+	return identified(got, err)
+}
+
+func (c collection[R, Q]) Create(ctx context.Context, request Q) (R, error) {
+	var got R
+	err := c.call(ctx, "create", http.MethodPost, "", request, &got)
+	return identified(got, err)
+}
+
+func (c collection[R, Q]) Update(ctx context.Context, id string, patch Patch) error {
+	return c.callOne(ctx, "update", http.MethodPatch, id, patch, nil)
+}
+
+func (c collection[R, Q]) Delete(ctx context.Context, id string) error {
+	if err := c.callOne(ctx, "delete", http.MethodDelete, id, nil, nil); !answered(err, http.MethodDelete, http.StatusNotFound) {
+		return err
+	}
+	return nil
+}
+
+func identified[R Resource](got R, err error) (R, error) {
+	if err == nil && got.ID() == "" {
+		err = errMalformed
+	}
+	return got, err
+}
+
+// endpoint is one path of the API, with the token for it.
+type endpoint struct {
+	*Client
+	token, path, kind string
+}
+
+func (e endpoint) callOne(ctx context.Context, verb, method, id string, request, reply any) error {
+	// These would name the collection, or another one, instead of a resource in it.
+	if strings.Trim(id, ".") == "" || strings.Contains(id, "/") {
+		return fmt.Errorf("%q is not the ID of a %s", id, strings.ReplaceAll(e.kind, "_", " "))
+	}
+	return e.call(ctx, verb, method, "/"+url.PathEscape(id), request, reply)
+}
+
+func (e endpoint) call(ctx context.Context, verb, method, suffix string, request, reply any) error {
+	if err := e.paused(method); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.WithValue(ctx, operationKey{}, verb+"_"+e.kind), timeout(method))
+	defer cancel()
+	req, err := e.newRequest(ctx, method, suffix, request)
+	if err != nil {
+		return err
+	}
+	answer, err := e.http.Do(req)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = answer.Body.Close() }()
+	body, err := io.ReadAll(answer.Body)
+	switch {
+	case err != nil:
+		return err
+	case answer.StatusCode < 200 || answer.StatusCode > 299:
+		return e.failure(method, answer, body)
+	case reply != nil && json.Unmarshal(body, reply) != nil:
+		return errMalformed
+	}
+	return nil
+}
+
+func timeout(method string) time.Duration {
+	switch method {
+	case http.MethodGet:
+		return readTimeout
+	case http.MethodDelete:
+		return deleteTimeout
+	}
+	return WriteTimeout
+}
+
+func (e endpoint) newRequest(ctx context.Context, method, suffix string, request any) (*http.Request, error) {
+	header := http.Header{"Authorization": {"Bearer " + e.token}, "Accept": {"application/json"}, "User-Agent": {"quintet-cloudscale-operator"}}
+	var body io.Reader
+	if request != nil {
+		encoded, err := json.Marshal(request)
+		if err != nil {
+			return nil, err
+		}
+		body = bytes.NewReader(encoded)
+		header.Set("Content-Type", "application/json")
+	}
+	req, err := http.NewRequestWithContext(ctx, method, e.base+e.path+suffix, body)
+	if err != nil {
+		return nil, err
+	}
+	req.Header = header
+	return req, nil
+}
+
+// failure describes an answer, and pauses the token if it carries Retry-After.
+func (e endpoint) failure(method string, answer *http.Response, body []byte) error {
+	now := e.clock.Now()
+	failure := Error{Method: method, Status: answer.StatusCode, Text: explanation(body)}
+	if answer.StatusCode == http.StatusTooManyRequests || answer.StatusCode == http.StatusServiceUnavailable {
+		failure.RetryAfter = parseRetryAfter(answer.Header.Get("Retry-After"), now)
+	}
+	if failure.RetryAfter > 0 {
+		// Other passes will repeat this answer. They do not know this one's secrets, so they get no text.
+		failure.Text = ""
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		maps.DeleteFunc(e.pauses, func(_ string, p pause) bool { return !p.until.After(now) })
+		e.pauses[e.token] = pause{now.Add(failure.RetryAfter), failure}
+	}
+	return &failure
+}
+
+// paused repeats the answer that paused the token, until its time is up.
+func (e endpoint) paused(method string) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	p, ok := e.pauses[e.token]
+	left := p.until.Sub(e.clock.Now())
+	if !ok || left <= 0 {
+		return nil
+	}
+	p.answer.Method, p.answer.RetryAfter, p.answer.unsent = method, left, true
+	return &p.answer
+}
