@@ -1,0 +1,81 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/quintet-operators/quintet/operators/cloudscale/internal/desired"
+	"github.com/quintet-operators/quintet/shared/driver"
+)
+
+// publishEndpoint fills in what the user left out of the endpoint, and reports whether there is one.
+// Core copies it once, so it is written only when it works, and never changed.
+func (p *pass) publishEndpoint(ctx context.Context, lb *balancer) bool {
+	endpoint := &p.obj.Spec.ControlPlaneEndpoint
+	if endpoint.IsValid() {
+		return true
+	}
+	if endpoint.Host == "" {
+		host := p.ownAddress(lb)
+		if host == "" {
+			return false
+		}
+		endpoint.Host, endpoint.Port = host, 0
+	}
+	endpoint.Port = cmp.Or(endpoint.Port, p.want.ControlPlaneLoadBalancer.APIServerPort)
+	driver.Event(ctx, corev1.EventTypeNormal, "ControlPlaneSet", "the control plane's endpoint is "+endpoint.String())
+	return true
+}
+
+// ownAddress is the floating IP if one is configured, else the load balancer's first IPv4 address.
+func (p *pass) ownAddress(lb *balancer) string {
+	if p.want.FloatingIP != nil {
+		return p.obj.Status.FloatingIP
+	}
+	for _, address := range addressesOf(lb.LoadBalancer) {
+		if !strings.Contains(address, ":") {
+			return address
+		}
+	}
+	return ""
+}
+
+// checkEndpoint stalls a cluster whose endpoint was one of our addresses and no longer is.
+func (p *pass) checkEndpoint(lb *balancer) error {
+	host, addresses := desired.Canonical(p.obj.Spec.ControlPlaneEndpoint.Host), addressesOf(lb.LoadBalancer)
+	if host != "" && (host == p.obj.Status.FloatingIP || slices.Contains(addresses, host)) {
+		p.obj.Status.EndpointIsOurs = true
+		return nil
+	}
+	unseen := p.want.Balanced() && len(addresses) == 0 || p.want.FloatingIP != nil && p.obj.Status.FloatingIP == ""
+	if !p.obj.Status.EndpointIsOurs || unseen {
+		return nil
+	}
+	return driver.Terminal("EndpointLost", fmt.Errorf(
+		"spec.controlPlaneEndpoint.host is %s, but what had that address was deleted, and its replacement has %s; "+
+			"the endpoint cannot change, so the cluster must be rebuilt", host, p.ownAddress(lb)))
+}
+
+func (p *pass) awaitEndpoint() error {
+	if p.obj.Spec.ControlPlaneEndpoint.IsValid() {
+		return nil
+	}
+	message := "set spec.controlPlaneEndpoint: without a load balancer or a floating IP, the cluster has no address of its own"
+	if p.want.Balanced() || p.want.FloatingIP != nil {
+		message = "spec.controlPlaneEndpoint is set once the cloud has given the address"
+	}
+	return driver.Waiting("WaitingForControlPlaneEndpoint", message)
+}
+
+// rankByEndpoint prefers, among copies of a resource, the one that the endpoint leads to.
+func (p *pass) rankByEndpoint(addresses ...string) int {
+	if slices.Contains(addresses, desired.Canonical(p.obj.Spec.ControlPlaneEndpoint.Host)) {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,100 @@
+package cluster
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	infrav1 "github.com/quintet-operators/quintet/operators/cloudscale/api/v1beta2"
+	"github.com/quintet-operators/quintet/operators/cloudscale/internal/cloud"
+	"github.com/quintet-operators/quintet/operators/cloudscale/internal/desired"
+	"github.com/quintet-operators/quintet/operators/cloudscale/internal/remote"
+)
+
+// ensureNetworks stops at the first failure, so that status.networks keeps the order of the spec.
+func (p *pass) ensureNetworks(ctx context.Context) error {
+	for i, network := range p.want.Networks {
+		entry := desired.RecordedNetwork(p.obj.Status.Networks, network.Name)
+		var err error
+		if network.UUID == "" {
+			err = p.ensureNetwork(ctx, network, &entry)
+		} else if err = p.readNetwork(ctx, network.UUID, &entry); err != nil {
+			err = fmt.Errorf("spec.networks[%d].uuid: %w", i, err)
+		}
+		if err == nil || entry.NetworkID != "" {
+			p.recordNetwork(entry)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *pass) ensureNetwork(ctx context.Context, want infrav1.Network, entry *infrav1.NetworkStatus) error {
+	network, err := p.network(want.Name).Ensure(ctx)
+	if err != nil {
+		return err
+	}
+	entry.Managed, entry.NetworkID, entry.CIDR = true, network.UUID, want.CIDR
+	subnet, err := cloud.Resource[remote.Subnet, remote.SubnetRequest]{
+		Session: p.session, In: p.session.Subnets, Kind: "Subnet", Name: want.Name, Request: p.want.SubnetRequest(want, network.UUID),
+		Tag: p.want.NetworkTag(want.Name), ID: entry.SubnetID,
+		Match: func(subnet remote.Subnet) bool { return subnet.Network.UUID == network.UUID },
+	}.Ensure(ctx)
+	if err == nil {
+		entry.SubnetID = subnet.UUID
+	}
+	return err
+}
+
+func (p *pass) readNetwork(ctx context.Context, uuid string, entry *infrav1.NetworkStatus) error {
+	network, err := p.session.Networks.Get(ctx, uuid)
+	switch {
+	case remote.IsNotFound(err):
+		return fmt.Errorf("network %s does not exist in the token's project", uuid)
+	case err != nil:
+		return fmt.Errorf("read network %s: %w", uuid, err)
+	case network.Zone.Slug != p.want.Zone:
+		return fmt.Errorf("network %s is in zone %s, and the cluster in %s", uuid, network.Zone.Slug, p.want.Zone)
+	case len(network.Subnets) == 0:
+		return fmt.Errorf("network %s has no subnet", uuid)
+	}
+	// The API promises no order, so the subnet that was first once stays in use.
+	subnet := network.Subnets[0]
+	for _, candidate := range network.Subnets {
+		if candidate.UUID == entry.SubnetID {
+			subnet = candidate
+		}
+	}
+	entry.Managed, entry.NetworkID, entry.SubnetID, entry.CIDR = false, network.UUID, subnet.UUID, subnet.CIDR
+	// Only so that the poller notices if the subnet goes.
+	if _, err := p.session.Subnets.Get(ctx, subnet.UUID); err != nil {
+		return fmt.Errorf("read subnet %s: %w", subnet.UUID, err)
+	}
+	return nil
+}
+
+func (p *pass) recordNetwork(entry infrav1.NetworkStatus) {
+	networks := &p.obj.Status.Networks
+	if i := slices.IndexFunc(*networks, func(n infrav1.NetworkStatus) bool { return n.Name == entry.Name }); i >= 0 {
+		(*networks)[i] = entry
+	} else {
+		*networks = append(*networks, entry)
+	}
+}
+
+func (p *pass) network(name string) cloud.Resource[remote.Network, remote.NetworkRequest] {
+	return cloud.Resource[remote.Network, remote.NetworkRequest]{
+		Session: p.session, In: p.session.Networks, Kind: "Network", Name: name, Request: p.want.NetworkRequest(name),
+		Tag: p.want.NetworkTag(name), ID: desired.RecordedNetwork(p.obj.Status.Networks, name).NetworkID,
+		// A network that another entry names by UUID is the user's, whatever its tags say.
+		Match: func(network remote.Network) bool {
+			return !slices.ContainsFunc(p.want.Networks, func(n infrav1.Network) bool { return n.UUID == network.UUID })
+		},
+	}
+}
+
+func (p *pass) managedNetworks() []infrav1.Network {
+	return slices.DeleteFunc(slices.Clone(p.want.Networks), func(n infrav1.Network) bool { return n.UUID != "" })
+}

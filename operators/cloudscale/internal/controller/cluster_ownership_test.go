@@ -1,0 +1,103 @@
+package controller_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	infrav1 "github.com/quintet-operators/quintet/operators/cloudscale/api/v1beta2"
+	"github.com/quintet-operators/quintet/operators/cloudscale/sim"
+)
+
+// stripNamespaceTags leaves the project as upstream would have made it.
+func (f *fixture) stripNamespaceTags() {
+	for _, r := range f.project.List() {
+		f.edit(r.ID, func(r *sim.Resource) { delete(r.Tags, "capcs-namespace") })
+	}
+}
+
+func TestClustersOfOneNameInTwoNamespacesShareNothing(t *testing.T) {
+	t.Parallel()
+	for name, firstIsUpstreams := range map[string]bool{"both ours": false, "the first is upstream's": true} {
+		t.Run(name, func(t *testing.T) {
+			first := newFixture(t, sim.Options{})
+			second := first.in(first.AddNamespace("second"))
+			first.infra.Spec.FloatingIP, second.infra.Spec.FloatingIP = &infrav1.FloatingIP{}, &infrav1.FloatingIP{}
+			first.bringUp()
+			if firstIsUpstreams {
+				first.stripNamespaceTags()
+			}
+			alone := first.project.List()
+
+			second.bringUp()
+			require.Len(t, first.project.List(), 2*len(alone))
+			second.Delete(second.infra)
+			second.Settle()
+			second.requireGone(second.infra)
+			first.RequireReady(first.infra)
+			require.Equal(t, alone, first.project.List())
+		})
+	}
+}
+
+func TestLoadBalancerThatUpstreamSharedBetweenNamespacesGoesWithTheLastCluster(t *testing.T) {
+	first := newFixture(t, sim.Options{})
+	second := first.in(first.AddNamespace("second"))
+	first.bringUp()
+	first.stripNamespaceTags()
+	second.createCluster()
+	second.EditStatus(second.infra, func() { second.infra.Status = first.infra.Status })
+	require.Empty(t, first.Measure(first.Settle).Mutations)
+
+	first.Delete(first.infra)
+	require.Empty(t, first.Measure(first.Settle).Mutations)
+	first.requireGone(first.infra)
+	second.Delete(second.infra)
+	second.Settle()
+	require.Empty(t, first.project.List())
+}
+
+func TestResourceThatLostItsTagsIsStillFoundByItsID(t *testing.T) {
+	f := newFixture(t, sim.Options{})
+	f.bringUp()
+	for _, r := range f.project.List() {
+		f.edit(r.ID, func(r *sim.Resource) { clear(r.Tags) })
+	}
+	f.RequireQuiet(f.Settle)
+
+	f.Delete(f.infra)
+	f.Settle()
+	require.Empty(t, f.project.List())
+}
+
+func TestTaggedPoolOnAnotherLoadBalancerIsNotOurs(t *testing.T) {
+	f := newFixture(t, sim.Options{})
+	other := f.plantBalancer(nil)
+	pool := f.plant(sim.Pools, sim.Fields{"name": "theirs", "load_balancer": other.ID, "algorithm": "round_robin", "protocol": "tcp", "tags": f.ownTags()})
+	f.bringUp()
+	require.NotEqual(t, pool.ID, f.infra.Status.LoadBalancerPoolID)
+	require.Contains(t, f.project.List(sim.Pools), pool)
+}
+
+func TestOfSeveralCopiesTheEndpointsIsKeptOursAreDeletedAndUpstreamsAreNamed(t *testing.T) {
+	f := newFixture(t, sim.Options{})
+	upstreams, _, named := f.plantBalancer(upstreamTags()), f.plantBalancer(f.ownTags()), f.plantBalancer(f.ownTags())
+	f.infra.Spec.ControlPlaneEndpoint.Host, f.infra.Spec.ControlPlaneEndpoint.Port = named.Addresses[1].IP, 6443
+	f.bringUp()
+
+	require.Equal(t, named.ID, f.infra.Status.LoadBalancerID)
+	require.Equal(t, upstreams, f.project.List(sim.LoadBalancers)[0])
+	require.Len(t, f.project.List(sim.LoadBalancers), 2)
+	f.requireEvent("DuplicateResources", upstreams.ID)
+	f.RequireQuiet(f.Settle)
+}
+
+func TestOfCopiesThatNothingNamesTheOldestIsKept(t *testing.T) {
+	f := newFixture(t, sim.Options{})
+	oldest := f.plantBalancer(f.ownTags())
+	for range 3 {
+		f.plantBalancer(f.ownTags())
+	}
+	f.bringUp()
+	require.Equal(t, oldest.ID, f.only(sim.LoadBalancers).ID)
+}

@@ -1,0 +1,85 @@
+package desired
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+
+	infrav1 "github.com/quintet-operators/quintet/operators/cloudscale/api/v1beta2"
+	"github.com/quintet-operators/quintet/shared/input"
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+// Machine is what the load balancer and the floating IP need to know of a control-plane machine.
+type Machine struct {
+	Name, ServerID string
+	Created        time.Time
+	// Addresses is empty while they are not known, as after a move.
+	Addresses           []clusterv1.MachineAddress
+	Provisioned, Paused bool
+	// Running and Halted are both false while the server's state is not known.
+	Running, Halted bool
+	// Draining is set once the owning Machine is being deleted, and Gone once the server is, or is about to be.
+	Draining, Gone bool
+}
+
+// MachineOf sums up a CloudscaleMachine. It leaves Draining to the caller.
+func MachineOf(obj *infrav1.CloudscaleMachine) Machine {
+	var reason string
+	if condition := meta.FindStatusCondition(obj.Status.Conditions, ServerReady); condition != nil {
+		reason = condition.Reason
+	}
+	_, pausedByCore := obj.Annotations[clusterv1.PausedAnnotation]
+	paused, _ := input.Bool(obj.Annotations[status.PauseAnnotation])
+	return Machine{
+		Name: obj.Name, ServerID: ServerID(obj), Created: obj.CreationTimestamp.Time, Addresses: obj.Status.Addresses,
+		Provisioned: obj.Status.Initialization.Provisioned, Paused: paused || pausedByCore,
+		Running: reason == ServerRunning,
+		// A failed call says nothing of the server, so ServerError is not among these.
+		Halted: slices.Contains([]string{ServerChanging, ServerStopped, ServerInRescueMode, ServerInternalError}, reason),
+		Gone:   obj.DeletionTimestamp != nil || reason == ServerDeletedExternally,
+	}
+}
+
+func (m Machine) addressIn(cidr string) string {
+	for _, address := range m.Addresses {
+		if address.Type == clusterv1.MachineInternalIP && contains(cidr, address.Address) {
+			return address.Address
+		}
+	}
+	return ""
+}
+
+func (m Machine) hasPublicIPv4() bool {
+	return slices.ContainsFunc(m.Addresses, func(address clusterv1.MachineAddress) bool {
+		return address.Type == clusterv1.MachineExternalIP && !strings.Contains(address.Address, ":")
+	})
+}
+
+// FloatingTarget chooses the server for a floating IP that has no load balancer. The IP stays with
+// its present server while that serves, and also when there is no other.
+func FloatingTarget(present string, machines []Machine) (serverID string, err error) {
+	var candidates []Machine
+	for _, m := range machines {
+		leaving := m.Halted || m.Draining || m.Gone
+		if present != "" && m.ServerID == present && (m.Paused || !leaving) {
+			return present, nil
+		}
+		if m.Running && !leaving {
+			candidates = append(candidates, m)
+		}
+	}
+	if len(candidates) == 0 {
+		return present, nil
+	}
+	slices.SortFunc(candidates, func(a, b Machine) int { return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.Name, b.Name)) })
+	if i := slices.IndexFunc(candidates, Machine.hasPublicIPv4); i >= 0 {
+		return candidates[i].ServerID, nil
+	}
+	return present, fmt.Errorf("server %s has no public IPv4 address: add an interface with `type: public` to the control plane's machine template", candidates[0].Name)
+}

@@ -1,0 +1,135 @@
+package desired
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+
+	infrav1 "github.com/quintet-operators/quintet/operators/cloudscale/api/v1beta2"
+	"github.com/quintet-operators/quintet/operators/cloudscale/internal/remote"
+)
+
+// ProviderPrefix and a server's UUID make the providerID that the cloud controller manager writes on the Node.
+const ProviderPrefix = "cloudscale://"
+
+// ServerReady is the condition of a machine's server. The rest are its reasons.
+const (
+	ServerReady = "ServerReady"
+
+	ServerRunning           = "ServerRunning"
+	ServerStarting          = "ServerStarting"
+	ServerChanging          = "ServerChanging"
+	ServerStopped           = "ServerStopped"
+	ServerInRescueMode      = "ServerInRescueMode"
+	ServerInternalError     = "ServerInternalError"
+	ServerError             = "ServerError"
+	ServerDeletedExternally = "ServerDeletedExternally"
+)
+
+// ServerReason names a server's status.
+func ServerReason(status string, provisioned bool) string {
+	switch status {
+	case remote.Running:
+		return ServerRunning
+	case remote.Changing:
+		if provisioned {
+			return ServerChanging
+		}
+		return ServerStarting
+	case "stopped":
+		return ServerStopped
+	case "rescue_running", "rescue_stopped":
+		return ServerInRescueMode
+	case "paused", "error", "unknown":
+		return ServerInternalError
+	}
+	return ServerError
+}
+
+// ServerID is the UUID that a machine records, or "".
+func ServerID(machine *infrav1.CloudscaleMachine) string {
+	id, ours := strings.CutPrefix(machine.Spec.ProviderID, ProviderPrefix)
+	if !ours {
+		id = ""
+	}
+	return cmp.Or(machine.Status.ServerID, id)
+}
+
+// ValidateMachine checks a machine against its cluster. Its error names the field.
+func (c Cluster) ValidateMachine(spec infrav1.CloudscaleMachineSpec) error {
+	if id, ours := strings.CutPrefix(spec.ProviderID, ProviderPrefix); spec.ProviderID != "" && (!ours || id == "") {
+		return fmt.Errorf("spec.providerID: %q is not %s<server UUID>; leave it out for a new server", spec.ProviderID, ProviderPrefix)
+	}
+	for i, wanted := range spec.Interfaces {
+		if err := c.hasNetwork(fmt.Sprintf("spec.interfaces[%d].network", i), wanted.Network); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ServerRequest creates a machine's server, but for its group. It fails while a network has no ID.
+func (c Cluster) ServerRequest(machine *infrav1.CloudscaleMachine, networks []infrav1.NetworkStatus, userData []byte) (remote.ServerRequest, error) {
+	spec := machine.Spec
+	request := remote.ServerRequest{
+		Name: machine.Name, Flavor: spec.Flavor, Image: spec.Image, Zone: c.Zone, VolumeSizeGB: spec.RootVolumeSize,
+		UserData: string(userData), Tags: ServerTags(c.tags(c.ServerTag(machine.Name)), spec.Tags, nil),
+	}
+	if len(spec.Interfaces) == 0 {
+		first := cmp.Or(RecordedNetwork(networks, "").Name, c.Networks[0].Name)
+		spec.Interfaces = []infrav1.Interface{{Type: remote.Public}, {Network: first}}
+	}
+	for _, wanted := range spec.Interfaces {
+		network := remote.Public
+		if wanted.Network == "" {
+			request.UseIPv6 = new(wanted.IPFamily != "IPv4")
+		} else if network = c.networkID(networks, wanted.Network); network == "" {
+			return request, fmt.Errorf("network %q of CloudscaleCluster %s does not exist yet", wanted.Network, c.Name)
+		}
+		request.Interfaces = append(request.Interfaces, remote.InterfaceRequest{Network: network})
+	}
+	return request, nil
+}
+
+// networkID falls back on the spec, since an externally managed cluster may record no networks.
+func (c Cluster) networkID(networks []infrav1.NetworkStatus, name string) string {
+	id := RecordedNetwork(networks, name).NetworkID
+	if i := slices.IndexFunc(c.Networks, func(n infrav1.Network) bool { return n.Name == name }); i >= 0 {
+		return cmp.Or(id, c.Networks[i].UUID)
+	}
+	return id
+}
+
+// Addresses lists a server's addresses in the order of its interfaces.
+func Addresses(server remote.Server) []clusterv1.MachineAddress {
+	var addresses []clusterv1.MachineAddress
+	for _, nic := range server.Interfaces {
+		kind := clusterv1.MachineInternalIP
+		if nic.Type == remote.Public {
+			kind = clusterv1.MachineExternalIP
+		}
+		for _, address := range nic.Addresses {
+			if address.Address != "" {
+				addresses = append(addresses, clusterv1.MachineAddress{Type: kind, Address: address.Address})
+			}
+		}
+	}
+	return addresses
+}
+
+// Capacity is what a node of the flavor offers.
+func Capacity(flavor remote.Flavor) corev1.ResourceList {
+	capacity := corev1.ResourceList{
+		corev1.ResourceCPU:    *resource.NewQuantity(flavor.VCPUs, resource.DecimalSI),
+		corev1.ResourceMemory: *resource.NewQuantity(flavor.MemoryGB<<30, resource.BinarySI),
+	}
+	if flavor.GPU.Count > 0 {
+		capacity["nvidia.com/gpu"] = *resource.NewQuantity(flavor.GPU.Count, resource.DecimalSI)
+	}
+	return capacity
+}

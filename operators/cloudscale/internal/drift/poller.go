@@ -1,0 +1,113 @@
+package drift
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/quintet-operators/quintet/operators/cloudscale/internal/remote"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+// Object names a reconciled object.
+type Object struct {
+	Controller *driver.Controller
+	Key        types.NamespacedName
+}
+
+// Poller compares the cloud with what each object's last pass saw.
+type Poller struct {
+	env driver.Env
+
+	mu       sync.Mutex
+	followed map[Object]follower
+}
+
+type follower struct {
+	account string
+	record  *record
+}
+
+// NewPoller returns a poller that follows no object yet.
+func NewPoller(env driver.Env) *Poller {
+	return &Poller{env: env, followed: map[Object]follower{}}
+}
+
+// Follow starts the object's record anew, and returns the project for its pass to use.
+// Objects of one account, which stands for a token, share the poller's calls.
+func (p *Poller) Follow(obj Object, account string, project remote.Project) remote.Project {
+	fresh := &record{views: map[string]*view{}}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.followed[obj] = follower{account, fresh}
+	return fresh.attach(project)
+}
+
+// Forget stops following the object.
+func (p *Poller) Forget(obj Object) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	delete(p.followed, obj)
+}
+
+// Poll runs one round, for all accounts side by side.
+func (p *Poller) Poll(ctx context.Context) {
+	p.mu.Lock()
+	followed := maps.Clone(p.followed)
+	p.mu.Unlock()
+
+	// The views are copied before any list is read, so that a list is never older than its view.
+	accounts := map[string]map[Object]map[string]view{}
+	for obj, f := range followed {
+		if p.paused(ctx, obj) {
+			continue
+		}
+		if accounts[f.account] == nil {
+			accounts[f.account] = map[Object]map[string]view{}
+		}
+		accounts[f.account][obj] = f.record.snapshot()
+	}
+	var rounds sync.WaitGroup
+	for _, objects := range accounts {
+		rounds.Go(func() { pollAccount(ctx, objects) })
+	}
+	rounds.Wait()
+}
+
+func (p *Poller) paused(ctx context.Context, obj Object) bool {
+	cached := obj.Controller.Object().(driver.Object)
+	return p.env.Cache.Get(ctx, obj.Key, cached) == nil && meta.IsStatusConditionTrue(cached.GetConditions(), status.Paused)
+}
+
+// pollAccount lists each collection that any of the objects has seen, once.
+func pollAccount(ctx context.Context, objects map[Object]map[string]view) {
+	collections := map[string]view{}
+	for _, views := range objects {
+		maps.Copy(collections, views)
+	}
+	woken := map[Object]bool{}
+	for _, name := range slices.Sorted(maps.Keys(collections)) {
+		all, err := collections[name].listAll(ctx)
+		if remote.IsThrottled(err) || remote.RetryAfter(err) > 0 || ctx.Err() != nil {
+			break // passes would only add to the load
+		}
+		// A 404 is the members of a pool that is gone. Any other failure is for every object to report.
+		failed := err != nil && !remote.IsNotFound(err)
+		for obj, views := range objects {
+			if v, seen := views[name]; failed || seen && (err != nil || v.differs(all)) {
+				woken[obj] = true
+			}
+		}
+		if failed {
+			break
+		}
+	}
+	for obj := range woken {
+		obj.Controller.Wake(obj.Key)
+	}
+}

@@ -1,0 +1,140 @@
+// Package drift notices changes in the cloud, whose API has no change feed. A pass reads through a
+// recorder, and the poller wakes the objects whose last pass would now read something else.
+// So a controller says nothing of what it depends on, and rest costs one list per kind and token.
+package drift
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/quintet-operators/quintet/operators/cloudscale/internal/remote"
+)
+
+// record is what one pass has seen, by collection.
+type record struct {
+	mu    sync.Mutex
+	views map[string]*view
+}
+
+// view is what a pass has seen of one collection.
+type view struct {
+	listAll func(context.Context) ([]remote.Resource, error)
+	// asked holds the tags that were listed, and states each resource that was seen, by ID.
+	asked  []remote.Tag
+	states map[string]string
+}
+
+// outdated is the state of a resource that the pass has changed and not read again.
+const outdated = "\x00"
+
+// differs reports whether a resource that was seen has changed or gone, or a list would now show another.
+func (v view) differs(all []remote.Resource) bool {
+	present := 0
+	for _, resource := range all {
+		state, seen := v.states[resource.ID()]
+		if seen && state != resource.State() || !seen && slices.ContainsFunc(v.asked, resource.Metadata().Tags.Has) {
+			return true
+		}
+		if seen {
+			present++
+		}
+	}
+	return present < len(v.states)
+}
+
+func (r *record) snapshot() map[string]view {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	views := map[string]view{}
+	for name, v := range r.views {
+		views[name] = view{v.listAll, slices.Clone(v.asked), maps.Clone(v.states)}
+	}
+	return views
+}
+
+func (r *record) attach(project remote.Project) remote.Project {
+	return remote.Project{
+		Networks:      recorded(r, "networks", project.Networks),
+		Subnets:       recorded(r, "subnets", project.Subnets),
+		LoadBalancers: recorded(r, "load balancers", project.LoadBalancers),
+		Pools:         recorded(r, "pools", project.Pools),
+		Listeners:     recorded(r, "listeners", project.Listeners),
+		Monitors:      recorded(r, "monitors", project.Monitors),
+		FloatingIPs:   recorded(r, "floating IPs", project.FloatingIPs),
+		ServerGroups:  recorded(r, "server groups", project.ServerGroups),
+		Servers:       recorded(r, "servers", project.Servers),
+		Flavors:       project.Flavors,
+		Members: func(pool string) remote.Collection[remote.Member, remote.MemberRequest] {
+			return recorded(r, "members of "+pool, project.Members(pool))
+		},
+	}
+}
+
+func recorded[R remote.Resource, Q any](r *record, name string, next remote.Collection[R, Q]) remote.Collection[R, Q] {
+	return recorder[R, Q]{r, name, next}
+}
+
+type recorder[R remote.Resource, Q any] struct {
+	record *record
+	name   string
+	next   remote.Collection[R, Q]
+}
+
+func (r recorder[R, Q]) List(ctx context.Context, tag remote.Tag) ([]R, error) {
+	found, err := r.next.List(ctx, tag)
+	r.note(err, func(v *view) {
+		v.asked = append(v.asked, tag)
+		for _, resource := range found {
+			v.states[resource.ID()] = resource.State()
+		}
+	})
+	return found, err
+}
+
+func (r recorder[R, Q]) Get(ctx context.Context, id string) (R, error) {
+	got, err := r.next.Get(ctx, id)
+	r.note(err, func(v *view) { v.states[got.ID()] = got.State() })
+	return got, err
+}
+
+func (r recorder[R, Q]) Create(ctx context.Context, request Q) (R, error) {
+	got, err := r.next.Create(ctx, request)
+	r.note(err, func(v *view) { v.states[got.ID()] = got.State() })
+	return got, err
+}
+
+func (r recorder[R, Q]) Update(ctx context.Context, id string, patch remote.Patch) error {
+	err := r.next.Update(ctx, id, patch)
+	r.note(err, func(v *view) { v.states[id] = outdated })
+	return err
+}
+
+func (r recorder[R, Q]) Delete(ctx context.Context, id string) error {
+	err := r.next.Delete(ctx, id)
+	r.note(err, func(v *view) { delete(v.states, id) })
+	return err
+}
+
+// note records a call that succeeded. One that failed is retried by its pass.
+func (r recorder[R, Q]) note(err error, edit func(*view)) {
+	if err != nil {
+		return
+	}
+	r.record.mu.Lock()
+	defer r.record.mu.Unlock()
+	if r.record.views[r.name] == nil {
+		r.record.views[r.name] = &view{listAll: r.listAll, states: map[string]string{}}
+	}
+	edit(r.record.views[r.name])
+}
+
+func (r recorder[R, Q]) listAll(ctx context.Context) ([]remote.Resource, error) {
+	found, err := r.next.List(ctx, remote.Tag{})
+	all := make([]remote.Resource, len(found))
+	for i, resource := range found {
+		all[i] = resource
+	}
+	return all, err
+}
