@@ -74,8 +74,9 @@ spec:
           metadata:
             type: object
           spec:
-            description: Spec is the wanted infrastructure. Only credentialsRef and
-              healthMonitor may change, and networks may be added.
+            description: |-
+              Spec is the wanted infrastructure. Only credentialsRef and healthMonitor may change, networks may be added,
+              and a network whose range or gateway is malformed may be corrected.
             properties:
               controlPlaneEndpoint:
                 description: ControlPlaneEndpoint is the address of the API server.
@@ -340,11 +341,14 @@ spec:
             - fieldPath: .networks
               message: a network cannot be changed or removed
               rule: '!has(oldSelf.networks) || !has(self.networks) || size(self.networks)
-                == 0 || oldSelf.networks.all(o, self.networks.exists(n, n.name ==
-                o.name && (has(n.uuid) ? n.uuid : "") == (has(o.uuid) ? o.uuid : "")
-                && (has(n.cidr) ? n.cidr : "") == (has(o.cidr) ? o.cidr : "") && (has(n.gatewayAddress)
-                ? n.gatewayAddress : "") == (has(o.gatewayAddress) ? o.gatewayAddress
-                : "")))'
+                == 0 || oldSelf.networks.all(o, has(o.cidr) && o.cidr != "" && !(isCIDR(o.cidr)
+                && cidr(o.cidr).prefixLength() <= 24 && cidr(o.cidr).ip() == cidr(o.cidr).masked().ip()
+                && (!has(o.gatewayAddress) || o.gatewayAddress == "" || isIP(o.gatewayAddress)
+                && cidr(o.cidr).containsIP(o.gatewayAddress))) || self.networks.exists(n,
+                n.name == o.name && (has(n.uuid) ? n.uuid : "") == (has(o.uuid) ?
+                o.uuid : "") && (has(n.cidr) ? n.cidr : "") == (has(o.cidr) ? o.cidr
+                : "") && (has(n.gatewayAddress) ? n.gatewayAddress : "") == (has(o.gatewayAddress)
+                ? o.gatewayAddress : "")))'
             - fieldPath: .controlPlaneLoadBalancer.enabled
               message: enabled is immutable
               rule: self.controlPlaneLoadBalancer.enabled == oldSelf.controlPlaneLoadBalancer.enabled

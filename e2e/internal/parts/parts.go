@@ -5,6 +5,7 @@ import (
 	"github.com/quintet-operators/quintet/e2e/internal/rig"
 	"github.com/quintet-operators/quintet/e2e/internal/rig/aws"
 	"github.com/quintet-operators/quintet/e2e/internal/rig/bootc"
+	"github.com/quintet-operators/quintet/e2e/internal/rig/cloudscale"
 )
 
 // All returns a new part for each operator.
@@ -16,7 +17,7 @@ func All() []rig.Part {
 
 		// linode
 
-		// cloudscale
+		cloudscale.New(),
 
 		bootc.New(),
 	}
