@@ -92,9 +92,10 @@ func (l *life) steps(logs *logs) []step {
 	}
 	return append(steps,
 		step{"a rollback replaces the Pods and changes no cloud", l.rollBack},
+		step{"no log shows an RBAC refusal", logs.checkNoRefusal},
 		step{"an uninstall keeps CRDs, objects and cloud resources", l.uninstall},
 		step{"a new install picks them up, and deleting them empties the clouds", l.deleteObjects},
-		step{"no log shows an RBAC refusal", logs.checkNoRefusal},
+		step{"no log of the deletion shows an RBAC refusal", logs.checkNoRefusal},
 	)
 }
 

@@ -19,6 +19,7 @@ import (
 type logs struct {
 	rig     *rig.Rig
 	cluster kubernetes.Interface
+	checked map[string]bool
 }
 
 func followLogs(ctx context.Context, r *rig.Rig) (*logs, error) {
@@ -26,7 +27,7 @@ func followLogs(ctx context.Context, r *rig.Rig) (*logs, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &logs{rig: r, cluster: cluster}
+	l := &logs{rig: r, cluster: cluster, checked: map[string]bool{}}
 	go func() {
 		for followed := map[string]bool{}; ctx.Err() == nil; time.Sleep(200 * time.Millisecond) {
 			for _, pod := range operatorPods(ctx, r) {
@@ -70,6 +71,8 @@ func (l *logs) follow(ctx context.Context, pod *corev1.Pod, name string) error {
 
 var refusal = regexp.MustCompile(`.*is forbidden: .*`)
 
+// checkNoRefusal reads each log once. Call it before an uninstall, in which Helm takes away the
+// roles of Pods that are still stopping.
 func (l *logs) checkNoRefusal(context.Context) error {
 	for _, env := range l.rig.Envs {
 		files, err := filepath.Glob(filepath.Join(l.rig.LogDir(), "*"+env.Part().Name()+"-operator*.pod.log"))
@@ -78,6 +81,10 @@ func (l *logs) checkNoRefusal(context.Context) error {
 		}
 		read := 0
 		for _, file := range files {
+			if l.checked[file] {
+				continue
+			}
+			l.checked[file] = true
 			content, err := os.ReadFile(file)
 			if err != nil {
 				return err
