@@ -139,6 +139,12 @@ func (w *World) round() bool {
 	for _, standIn := range w.standIns {
 		standIn()
 	}
+	for _, p := range w.processes {
+		if p.life == nil { // a stand-in restarted it, as a reboot does to an agent
+			p.boot()
+			changed = true
+		}
+	}
 	return changed || w.epoch.Load() != epoch
 }
 
