@@ -32,6 +32,8 @@ type Child struct {
 	// TakeFrom names the field managers, upstream's, whose fields become ours. Otherwise
 	// a field that we stop setting would stay for ever.
 	TakeFrom []string
+	// SoleSpec removes what others add to the spec, such as a variable or a port. Their labels and annotations stay.
+	SoleSpec bool
 	// IsOurs is for a child that cannot have an owner reference, as in another namespace.
 	IsOurs func(live client.Object) bool
 }
@@ -53,12 +55,14 @@ func Apply(ctx context.Context, env driver.Env, owner client.Object, child Child
 		*last = applied{}
 	}
 	version := func(obj client.Object) string { return want.fingerprint + obj.GetResourceVersion() }
+	known := func(obj client.Object) bool { return obj != nil && (*last)[want.id] == version(obj) }
 	matches := func(obj client.Object) bool {
-		return obj != nil && ((*last)[want.id] == version(obj) || len(want.differences(obj)) == 0)
+		return known(obj) || obj != nil && len(want.differences(obj)) == 0 && !child.hasStrays(obj)
 	}
 
 	// The cache may prove that there is nothing to do, but not that there is something.
-	if cached, err := read(ctx, env.Cache, child.Object, want.gvk); err == nil && matches(cached) {
+	// It holds no managed fields, so it cannot show what others have added.
+	if cached, err := read(ctx, env.Cache, child.Object, want.gvk); err == nil && (known(cached) || !child.SoleSpec && matches(cached)) {
 		return cached, nil
 	}
 	live, err := read(ctx, env.Client, child.Object, want.gvk)
@@ -69,6 +73,7 @@ func Apply(ctx context.Context, env driver.Env, owner client.Object, child Child
 		return nil, driver.Terminal(status.Conflict, fmt.Errorf(
 			"%s %s exists and belongs to something else; delete or rename it", want.gvk.Kind, client.ObjectKeyFromObject(live)))
 	case matches(live):
+		(*last)[want.id] = version(live)
 		return live, nil
 	}
 
@@ -120,6 +125,13 @@ func (c Child) takeOver(ctx context.Context, env driver.Env, want *wanted, live 
 	before := live.DeepCopyObject().(client.Object)
 	if err := csaupgrade.UpgradeManagedFields(live, sets.New(c.TakeFrom...), FieldManager); err != nil {
 		return err
+	}
+	if c.SoleSpec {
+		entries, err := takeSpec(live.GetManagedFields(), want.gvk.GroupVersion().String())
+		if err != nil {
+			return err
+		}
+		live.SetManagedFields(entries)
 	}
 	if ours, ref := metav1.GetControllerOf(want.object), metav1.GetControllerOf(live); ours != nil && ref != nil && ref.UID != ours.UID {
 		refs := slices.DeleteFunc(live.GetOwnerReferences(), func(other metav1.OwnerReference) bool { return other.UID == ref.UID })
