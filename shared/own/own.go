@@ -57,6 +57,8 @@ type creates struct {
 type sent struct {
 	at              time.Time
 	answered, first bool
+	// repeated is the error, if the create before this one got no answer either.
+	repeated *driver.Outcome
 }
 
 // Ensure returns the resource, creating it if there is none, and deletes surplus copies.
@@ -81,6 +83,10 @@ func Ensure[R any](ctx context.Context, r Resource[R]) (got R, planned bool, err
 		return found[0], false, nil
 	}
 	if wait := r.unsettled(ctx); wait > 0 {
+		// While creates keep failing, one message must stand, or each retry would be two writes.
+		if failure := memory(ctx).unseen[r.key()].repeated; failure != nil {
+			return got, false, driver.RetryAfter(min(wait, lookAgain), failure.Reason, failure.Message)
+		}
 		return got, false, r.lookAgain(wait, status.Progressing)
 	}
 	got, err = r.create(ctx)
@@ -154,7 +160,7 @@ func (r Resource[R]) create(ctx context.Context) (got R, err error) {
 	err = plan.Do(ctx, change, func(ctx context.Context) error {
 		got, err = r.Create(ctx)
 		if r.Settle > 0 && (err == nil || !isRefusal(ctx, err)) {
-			memory(ctx).unseen[r.key()] = sent{at: driver.Now(ctx), answered: err == nil, first: !r.Recorded}
+			r.noteSent(ctx, err)
 		}
 		if err == nil && r.ID != nil {
 			plan.Identify(ctx, r.ID(got))
@@ -162,9 +168,23 @@ func (r Resource[R]) create(ctx context.Context) (got R, err error) {
 		return err
 	})
 	if err != nil {
-		return got, fmt.Errorf("create %s %q: %w", r.Kind, r.Name, err)
+		return got, r.createFailed(err)
 	}
 	return got, nil
+}
+
+func (r Resource[R]) createFailed(err error) error {
+	return fmt.Errorf("create %s %q: %w", r.Kind, r.Name, err)
+}
+
+func (r Resource[R]) noteSent(ctx context.Context, err error) {
+	create := sent{at: driver.Now(ctx), answered: err == nil, first: !r.Recorded}
+	if before, ok := memory(ctx).unseen[r.key()]; ok && !before.answered && err != nil {
+		// A later pass does not know this one's secrets, so only the cleaned text is kept.
+		outcome := driver.Classify(ctx, r.createFailed(err))
+		create.repeated = &driver.Outcome{Reason: outcome.Reason, Message: outcome.Message}
+	}
+	memory(ctx).unseen[r.key()] = create
 }
 
 func (r Resource[R]) delete(ctx context.Context, resource R) error {
