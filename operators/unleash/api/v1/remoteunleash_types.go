@@ -81,6 +81,9 @@ func (r *RemoteUnleash) SetConditions(conditions []metav1.Condition) {
 // Common returns the status fields that all Quintet kinds share.
 func (r *RemoteUnleash) Common() *status.Common { return &r.Status.Common }
 
+// Server returns the status fields that both kinds of server share.
+func (r *RemoteUnleash) Server() *ServerStatus { return &r.Status }
+
 // RemoteUnleashList is a list of RemoteUnleash objects.
 //
 // +kubebuilder:object:root=true

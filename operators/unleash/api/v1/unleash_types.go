@@ -346,6 +346,9 @@ func (u *Unleash) SetConditions(conditions []metav1.Condition) { u.Status.Condit
 // Common returns the status fields that all Quintet kinds share.
 func (u *Unleash) Common() *status.Common { return &u.Status.Common }
 
+// Server returns the status fields that both kinds of server share.
+func (u *Unleash) Server() *ServerStatus { return &u.Status.ServerStatus }
+
 // UnleashList is a list of Unleash objects.
 //
 // +kubebuilder:object:root=true

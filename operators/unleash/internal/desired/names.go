@@ -1,0 +1,62 @@
+// Package desired turns specs into the objects and decisions that follow from them. It does no I/O.
+package desired
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	unleashv1 "github.com/quintet-operators/quintet/operators/unleash/api/v1"
+)
+
+// Keys of the Secrets that hold an admin key.
+const (
+	KeyToken = "token"
+	KeyURL   = "url"
+)
+
+const (
+	labelName      = "app.kubernetes.io/name"
+	labelInstance  = "app.kubernetes.io/instance"
+	labelPartOf    = "app.kubernetes.io/part-of"
+	labelCreatedBy = "app.kubernetes.io/created-by"
+
+	// The names of Secrets start with this, and so does the value of labelPartOf.
+	upstreamName = "unleasherator"
+
+	containerName = "unleash"
+	portName      = "http"
+	serverPort    = 4242
+)
+
+// Labels mark everything that belongs to an instance. They are its selector too, which can never change.
+func Labels(instance string) map[string]string {
+	labels := CommonLabels()
+	labels[labelName] = "Unleash"
+	labels[labelInstance] = instance
+	return labels
+}
+
+// CommonLabels are on all that the operator writes, so its caches need hold nothing else.
+func CommonLabels() map[string]string {
+	return map[string]string{labelPartOf: upstreamName, labelCreatedBy: "controller-manager"}
+}
+
+// InstanceOf returns the instance that an object is labelled for, if any.
+func InstanceOf(object metav1.Object) string { return object.GetLabels()[labelInstance] }
+
+// ServiceURL is an instance's address inside the cluster.
+func ServiceURL(u *unleashv1.Unleash) string { return "http://" + u.Name + "." + u.Namespace }
+
+// PublicURL is an instance's address outside the cluster, or empty if it has none.
+func PublicURL(u *unleashv1.Unleash) string {
+	if u.Spec.APIIngress.Host == "" {
+		return ""
+	}
+	return "https://" + u.Spec.APIIngress.Host
+}
+
+func childMeta(u *unleashv1.Unleash, name string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Namespace: u.Namespace, Name: name, Labels: Labels(u.Name)}
+}
+
+// isOn reads a switch that is on by default. The schema's default does not reach into an absent block.
+func isOn(setting *bool) bool { return setting == nil || *setting }

@@ -1,0 +1,106 @@
+package desired
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	unleashv1 "github.com/quintet-operators/quintet/operators/unleash/api/v1"
+)
+
+// upstreamURL is how upstream passes the parts on. It breaks on a password with / # ? or % in it.
+const upstreamURL = "postgres://$(DATABASE_USER):$(DATABASE_PASS)@$(DATABASE_HOST):$(DATABASE_PORT)/$(DATABASE_NAME)"
+
+// setting is one variable of the database, from a literal or from a key of the database's Secret.
+type setting struct {
+	variable string
+	// alias is the name that the server reads, where upstream sets another.
+	alias             string
+	field, literal    string
+	keyField, keyName string
+	required          bool
+}
+
+// databaseSettings lists the settings that apply, in the order of their variables.
+func databaseSettings(db unleashv1.Database) []setting {
+	ssl := setting{variable: "DATABASE_SSL", literal: db.SSL, keyField: "secretSSLKey", keyName: db.SecretSSLKey}
+	switch {
+	case db.URL != "":
+		return []setting{{variable: "DATABASE_URL", literal: db.URL}, ssl}
+	case db.SecretURLKey != "":
+		return []setting{{variable: "DATABASE_URL", keyField: "secretURLKey", keyName: db.SecretURLKey}, ssl}
+	}
+	return []setting{
+		{"DATABASE_PASS", "DATABASE_PASSWORD", "", "", "secretPassKey", db.SecretPassKey, false},
+		{"DATABASE_USER", "DATABASE_USERNAME", "user", db.User, "secretUserKey", db.SecretUserKey, true},
+		{"DATABASE_NAME", "", "databaseName", db.DatabaseName, "secretDatabaseNameKey", db.SecretDatabaseNameKey, true},
+		{"DATABASE_HOST", "", "host", db.Host, "secretHostKey", db.SecretHostKey, true},
+		{"DATABASE_PORT", "", "port", db.Port, "secretPortKey", db.SecretPortKey, true},
+		ssl,
+	}
+}
+
+func databaseProblems(db unleashv1.Database) []string {
+	var problems []string
+	needsSecret := ""
+	for _, s := range databaseSettings(db) {
+		if s.required && s.literal == "" && s.keyName == "" {
+			problems = append(problems, fmt.Sprintf("spec.database.%s or %s is required when there is no URL", s.field, s.keyField))
+		}
+		if s.keyName != "" && needsSecret == "" {
+			needsSecret = s.keyField
+		}
+	}
+	if needsSecret != "" && db.SecretName == "" {
+		problems = append(problems, "spec.database.secretName is required by "+needsSecret)
+	}
+	return problems
+}
+
+// variables lists the server's variables. A name may repeat, and then its last entry counts.
+func variables(u *unleashv1.Unleash, asUpstream bool) []corev1.EnvVar {
+	db := u.Spec.Database
+	env := []corev1.EnvVar{{Name: "INIT_ADMIN_API_TOKENS", ValueFrom: secretKey(InstanceSecretKey(u).Name, KeyToken)}}
+	for _, s := range databaseSettings(db) {
+		variable := corev1.EnvVar{Name: s.variable}
+		switch {
+		case s.keyName != "":
+			variable.ValueFrom = secretKey(db.SecretName, s.keyName)
+		case s.literal != "":
+			variable.Value = s.literal
+		default:
+			continue
+		}
+		env = append(env, variable)
+		if s.alias != "" && !asUpstream {
+			variable.Name = s.alias
+			env = append(env, variable)
+		}
+	}
+	if asUpstream && db.URL == "" && db.SecretURLKey == "" && db.SecretPassKey != "" {
+		env = append(env, corev1.EnvVar{Name: "DATABASE_URL", Value: upstreamURL})
+	}
+	return append(env, u.Spec.ExtraEnvVars...)
+}
+
+// lastOfEachName drops the entries that a later one overrides: server-side apply refuses a repeated name.
+func lastOfEachName(env []corev1.EnvVar) []corev1.EnvVar {
+	var kept []corev1.EnvVar
+	seen := map[string]bool{}
+	for _, variable := range slices.Backward(env) {
+		if !seen[variable.Name] {
+			seen[variable.Name] = true
+			kept = append(kept, variable)
+		}
+	}
+	slices.Reverse(kept)
+	return kept
+}
+
+func secretKey(name, key string) *corev1.EnvVarSource {
+	return &corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{
+		LocalObjectReference: corev1.LocalObjectReference{Name: name},
+		Key:                  key,
+	}}
+}

@@ -1,0 +1,35 @@
+//go:build peers
+
+package peer
+
+import (
+	"net/http"
+	"os"
+	"os/exec"
+	"testing"
+	"time"
+)
+
+// Versions lists the releases of Unleash that are installed.
+func Versions() []string { return []string{"6.10.1", "7.6.5"} }
+
+// StartUnleash starts a server that lives as long as the test, and returns its URL.
+// It sees the given NAME=value variables, and otherwise only those that keep it on loopback.
+func StartUnleash(t *testing.T, version string, variables ...string) string {
+	t.Helper()
+	port := freePort(t)
+	url := "http://127.0.0.1:" + port
+	cmd := exec.Command(installed(t, "node", "node"), "node_modules/unleash-server/dist/server.js")
+	cmd.Dir = installed(t, version)
+	cmd.Env = append([]string{
+		"CHECK_VERSION=false", "SEND_TELEMETRY=false", "NODE_ENV=production", "TZ=UTC",
+		"HTTP_HOST=127.0.0.1", "HTTP_PORT=" + port,
+	}, variables...)
+
+	client := &http.Client{Timeout: 5 * time.Second}
+	start(t, cmd, os.Kill, func() bool {
+		resp, err := client.Get(url + "/health")
+		return err == nil && resp.Body.Close() == nil && resp.StatusCode == http.StatusOK
+	})
+	return url
+}

@@ -1,0 +1,111 @@
+package remote_test
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/quintet-operators/quintet/operators/unleash/internal/remote"
+	"github.com/quintet-operators/quintet/operators/unleash/sim"
+)
+
+const tokenSecret = "*:development.marker"
+
+// everyCall makes each of the client's calls once, and returns the errors by name.
+func everyCall(ctx context.Context, c *remote.Client) map[string]error {
+	errs := map[string]error{
+		"delete":         c.DeleteToken(ctx, tokenSecret),
+		"prove client":   c.Prove(ctx, remote.Token{Secret: tokenSecret, Type: "client"}),
+		"prove frontend": c.Prove(ctx, remote.Token{Secret: tokenSecret, Type: "frontend"}),
+	}
+	_, errs["version"] = c.Version(ctx)
+	_, errs["list"] = c.Tokens(ctx)
+	_, errs["create"] = c.CreateToken(ctx, tokenNamed("any", "CLIENT"))
+	return errs
+}
+
+func answering(t *testing.T, handler http.HandlerFunc) *remote.Client {
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return connect(server.URL, adminKey)
+}
+
+func TestEnterpriseVersionOutranksTheOpenSourceOneUnderABasePath(t *testing.T) {
+	_, url := simulate(t, sim.Options{AdminKey: adminKey, EnterpriseVersion: "7.6.5+ent", BasePath: "/flags"})
+	version, err := connect(url+"/flags", adminKey).Version(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, "7.6.5+ent", version)
+}
+
+func TestNoRedirectIsFollowed(t *testing.T) {
+	elsewhere, url := simulate(t, sim.Options{AdminKey: adminKey})
+	client := answering(t, func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, url+r.URL.Path, http.StatusTemporaryRedirect)
+	})
+	for call, err := range everyCall(t.Context(), client) {
+		assert.ErrorContains(t, err, "307", call)
+	}
+	assert.Zero(t, elsewhere.Requests())
+}
+
+func TestAnEndlessReplyIsCutOff(t *testing.T) {
+	client := answering(t, func(w http.ResponseWriter, _ *http.Request) {
+		spaces := bytes.Repeat([]byte(" "), 1<<20)
+		for _, err := io.WriteString(w, "{"); err == nil; {
+			_, err = w.Write(spaces)
+		}
+	})
+	for call, err := range everyCall(t.Context(), client) {
+		assert.ErrorContains(t, err, "large", call)
+	}
+}
+
+func TestAnotherServicesJSONIsNoAnswer(t *testing.T) {
+	errs := everyCall(t.Context(), answering(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "{}") }))
+	for _, call := range []string{"version", "list", "create", "prove frontend"} {
+		assert.ErrorContains(t, errs[call], "check the URL", call)
+	}
+}
+
+func TestErrorsHoldNoSecretAndDoNotVary(t *testing.T) {
+	echoing, url := simulate(t, sim.Options{AdminKey: adminKey})
+	echoing.Fail("", http.StatusInternalServerError)
+	for name, client := range map[string]*remote.Client{
+		"echoed":  connect(url, adminKey),
+		"hung up": answering(t, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }),
+		"bad URL": connect("http://127.0.0.1:port", adminKey),
+	} {
+		again := everyCall(t.Context(), client)
+		for call, err := range everyCall(t.Context(), client) {
+			require.Error(t, err, "%s: %s", name, call)
+			assert.NotContains(t, err.Error(), "marker", "%s: %s", name, call)
+			assert.NotContains(t, err.Error(), adminKey, "%s: %s", name, call)
+			assert.EqualError(t, again[call], err.Error(), "%s: %s", name, call)
+		}
+	}
+}
+
+type roundTripper func(*http.Request) (*http.Response, error)
+
+func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
+
+func TestEveryCallHasADeadlineAndAName(t *testing.T) {
+	var operations []string
+	client := remote.New(&http.Client{Transport: roundTripper(func(r *http.Request) (*http.Response, error) {
+		_, hasDeadline := r.Context().Deadline()
+		assert.True(t, hasDeadline, remote.Operation(r))
+		operations = append(operations, remote.Operation(r))
+		return nil, context.DeadlineExceeded
+	})}, "http://slow.test", adminKey)
+
+	for call, err := range everyCall(t.Context(), client) {
+		assert.ErrorContains(t, err, "no answer within 10s", call)
+	}
+	assert.Equal(t, []string{"DeleteToken", "GetFlags", "GetFlags", "GetStatistics", "ListTokens", "CreateToken"}, operations)
+}

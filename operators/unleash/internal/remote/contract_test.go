@@ -1,0 +1,192 @@
+package remote_test
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/utils/clock"
+
+	"github.com/quintet-operators/quintet/operators/unleash/internal/remote"
+	"github.com/quintet-operators/quintet/operators/unleash/sim"
+)
+
+// Upstream's keys are base64, so this one has its three signs.
+const adminKey = "*:*.admin+key/of=the-test"
+
+func TestSimulatorKeepsTheContract(t *testing.T) {
+	for _, version := range []string{"6.10.1", "7.6.5"} {
+		t.Run(version, func(t *testing.T) {
+			_, url := simulate(t, sim.Options{AdminKey: adminKey, Version: version})
+			contract{url: url, version: version}.run(t)
+		})
+	}
+}
+
+func simulate(t *testing.T, options sim.Options) (*sim.Server, string) {
+	fleet := sim.New(clock.RealClock{})
+	listener := httptest.NewServer(fleet)
+	t.Cleanup(listener.Close)
+	return fleet.Start(listener.Listener.Addr().String(), options), listener.URL
+}
+
+func connect(url, key string) *remote.Client {
+	return remote.New(&http.Client{Transport: http.DefaultTransport}, url, key)
+}
+
+func tokenNamed(name, tokenType string) remote.Token {
+	return remote.Token{Name: name, Type: tokenType, Environment: "development", Projects: []string{"default"}}
+}
+
+// contract is all that the operator believes about a server. The simulator and the real servers must both keep it.
+type contract struct{ url, version string }
+
+func (c contract) run(t *testing.T) {
+	t.Run("the version is reported to the admin key alone", c.reportsVersion)
+	t.Run("a wrong base path is noticed", c.noticesWrongPath)
+	t.Run("names are not unique and lists show secrets", c.listsTokens)
+	t.Run("a token works for its own type only", c.provesTokens)
+	t.Run("deleting twice is no error", c.deletesTokens)
+	t.Run("what does not exist is rejected", c.rejectsScopes)
+	t.Run("the releases differ where the simulator says", c.differsByRelease)
+	t.Run("a flag reaches tokens of its environment", c.servesFlags)
+}
+
+func (c contract) client() *remote.Client { return connect(c.url, adminKey) }
+
+func (c contract) create(t *testing.T, want remote.Token) remote.Token {
+	token, err := c.client().CreateToken(t.Context(), want)
+	require.NoError(t, err)
+	return token
+}
+
+// send makes a request that the operator's client never would.
+func (c contract) send(t *testing.T, token, method, path, body string) (int, string) {
+	req, err := http.NewRequestWithContext(t.Context(), method, c.url+path, strings.NewReader(body))
+	require.NoError(t, err)
+	req.Header = http.Header{"Authorization": {token}, "Content-Type": {"application/json"}}
+	resp, err := http.DefaultClient.Do(req)
+	require.NoError(t, err)
+	defer func() { _ = resp.Body.Close() }()
+	reply, err := io.ReadAll(resp.Body)
+	require.NoError(t, err)
+	return resp.StatusCode, string(reply)
+}
+
+func (c contract) reportsVersion(t *testing.T) {
+	version, err := c.client().Version(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, c.version, version)
+
+	for _, key := range []string{"*:*.wrong", c.create(t, tokenNamed("no-admin", "CLIENT")).Secret} {
+		_, err = connect(c.url, key).Version(t.Context())
+		assert.True(t, remote.IsUnauthorized(err), "%v", err)
+	}
+}
+
+func (c contract) noticesWrongPath(t *testing.T) {
+	client := connect(c.url+"/elsewhere", adminKey)
+	_, err := client.Version(t.Context())
+	assert.ErrorContains(t, err, "check the URL")
+	_, err = client.Tokens(t.Context())
+	assert.ErrorContains(t, err, "check the URL")
+	assert.ErrorContains(t, client.Prove(t.Context(), remote.Token{Secret: c.create(t, tokenNamed("lost", "CLIENT")).Secret, Type: "client"}), "check the URL")
+	assert.Error(t, client.DeleteToken(t.Context(), "any"))
+}
+
+func (c contract) listsTokens(t *testing.T) {
+	const name = "twins/with ?odd#signs"
+	first, second := c.create(t, tokenNamed(name, "CLIENT")), c.create(t, tokenNamed(name, "CLIENT"))
+	c.create(t, tokenNamed(name+"-longer", "CLIENT"))
+	assert.Regexp(t, `^default:development\.[0-9a-f]{56}$`, first.Secret)
+
+	named, err := c.client().TokensNamed(t.Context(), name)
+	require.NoError(t, err)
+	require.Len(t, named, 2)
+	assert.ElementsMatch(t, []string{first.Secret, second.Secret}, []string{named[0].Secret, named[1].Secret})
+	want := tokenNamed(name, "client")
+	want.Secret, want.CreatedAt = named[0].Secret, named[0].CreatedAt
+	assert.Equal(t, want, named[0])
+	assert.NotZero(t, named[0].CreatedAt)
+
+	none, err := c.client().TokensNamed(t.Context(), "nobody")
+	require.NoError(t, err)
+	assert.Empty(t, none)
+
+	all, err := c.client().Tokens(t.Context())
+	require.NoError(t, err)
+	types := map[string]string{}
+	for _, token := range all {
+		types[token.Secret] = token.Type
+	}
+	assert.Subset(t, types, map[string]string{adminKey: "admin", first.Secret: "client"})
+}
+
+func (c contract) provesTokens(t *testing.T) {
+	for own, other := range map[string]string{"CLIENT": "FRONTEND", "FRONTEND": "CLIENT"} {
+		token := c.create(t, tokenNamed("proven", own))
+		assert.NoError(t, c.client().Prove(t.Context(), token))
+		assert.ErrorContains(t, c.client().Prove(t.Context(), remote.Token{Secret: token.Secret, Type: other}), "403")
+		assert.ErrorContains(t, c.client().Prove(t.Context(), remote.Token{Secret: "default:development.unknown", Type: own}), "401")
+	}
+}
+
+func (c contract) deletesTokens(t *testing.T) {
+	want := tokenNamed("deleted", "CLIENT")
+	want.Projects = []string{"*"}
+	token := c.create(t, want)
+	assert.Equal(t, []string{"*"}, token.Projects)
+	for range 2 {
+		require.NoError(t, c.client().DeleteToken(t.Context(), token.Secret))
+	}
+	left, err := c.client().TokensNamed(t.Context(), "deleted")
+	require.NoError(t, err)
+	assert.Empty(t, left)
+}
+
+func (c contract) rejectsScopes(t *testing.T) {
+	for message, want := range map[string]remote.Token{
+		"Environment=staging does not exist": {Name: "bad", Type: "CLIENT", Environment: "staging", Projects: []string{"default"}},
+		"Project=shop does not exist":        {Name: "bad", Type: "CLIENT", Environment: "development", Projects: []string{"shop"}},
+		"400":                                {Name: "bad", Type: "CLIENT", Environment: "*", Projects: []string{"default"}},
+	} {
+		_, err := c.client().CreateToken(t.Context(), want)
+		assert.True(t, remote.IsRejected(err), "%v", err)
+		assert.ErrorContains(t, err, message)
+	}
+	left, err := c.client().TokensNamed(t.Context(), "bad")
+	require.NoError(t, err)
+	assert.Empty(t, left)
+}
+
+func (c contract) differsByRelease(t *testing.T) {
+	for fields, statusOn6And7 := range map[string][2]int{
+		`"type":"admin"`: {403, 400},
+		`"type":"backend","environment":"development"`:                                 {400, 201},
+		`"type":"client","environment":"default"`:                                      {201, 400},
+		`"type":"client","environment":"development","projects":[]`:                    {201, 400},
+		`"type":"client","environment":"development","projects":["default","default"]`: {500, 500},
+	} {
+		status, reply := c.send(t, adminKey, http.MethodPost, "/api/admin/api-tokens", `{"tokenName":"odd",`+fields+`}`)
+		assert.Equal(t, statusOn6And7[c.version[0]-'6'], status, "%s: %s", fields, reply)
+	}
+}
+
+func (c contract) servesFlags(t *testing.T) {
+	const flags = "/api/admin/projects/default/features"
+	status, reply := c.send(t, adminKey, http.MethodPost, flags, `{"name":"checkout"}`)
+	require.Equal(t, http.StatusCreated, status, reply)
+	status, reply = c.send(t, adminKey, http.MethodPost, flags+"/checkout/environments/production/on", "")
+	require.Equal(t, http.StatusOK, status, reply)
+
+	// No token has asked for this environment before, so no cache of the server is stale.
+	want := tokenNamed("reader", "CLIENT")
+	want.Environment = "production"
+	_, reply = c.send(t, c.create(t, want).Secret, http.MethodGet, "/api/client/features", "")
+	assert.Contains(t, reply, `"name":"checkout"`)
+	assert.Contains(t, reply, `"enabled":true`)
+}

@@ -1,0 +1,58 @@
+package remote
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+)
+
+// Token is an API token at a server. Names are not unique.
+type Token struct {
+	Secret      string     `json:"secret,omitempty"`
+	Name        string     `json:"tokenName"`
+	Type        string     `json:"type"`
+	Environment string     `json:"environment"`
+	Projects    []string   `json:"projects"`
+	CreatedAt   time.Time  `json:"createdAt,omitzero"`
+	ExpiresAt   *time.Time `json:"expiresAt,omitempty"`
+}
+
+// Tokens lists all of the server's tokens, admin and expired ones too.
+func (c *Client) Tokens(ctx context.Context) ([]Token, error) { return c.TokensNamed(ctx, "") }
+
+// TokensNamed lists the tokens that have exactly this name.
+func (c *Client) TokensNamed(ctx context.Context, name string) ([]Token, error) {
+	var list struct {
+		Tokens []Token `json:"tokens"`
+	}
+	err := c.call(ctx, request{method: http.MethodGet, path: tokensPath, item: name, reply: &list})
+	if err == nil && list.Tokens == nil {
+		err = errNotUnleash // Taking it for an empty list would make a second token.
+	}
+	if err != nil {
+		return nil, fmt.Errorf("list tokens: %w", err)
+	}
+	return list.Tokens, nil
+}
+
+// CreateToken makes a token of the given name, type, environment and projects. Each call makes another.
+func (c *Client) CreateToken(ctx context.Context, want Token) (Token, error) {
+	var created Token
+	err := c.call(ctx, request{method: http.MethodPost, path: tokensPath, body: want, reply: &created})
+	if err == nil && created.Secret == "" {
+		err = errNotUnleash
+	}
+	if err != nil {
+		return Token{}, err
+	}
+	return created, nil
+}
+
+// DeleteToken revokes a token. An unknown one is no error.
+func (c *Client) DeleteToken(ctx context.Context, secret string) error {
+	if err := c.call(ctx, request{method: http.MethodDelete, path: tokensPath, item: secret}); err != nil {
+		return fmt.Errorf("revoke a token: %w", err)
+	}
+	return nil
+}
