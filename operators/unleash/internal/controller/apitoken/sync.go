@@ -1,0 +1,154 @@
+package apitoken
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	unleashv1 "github.com/quintet-operators/quintet/operators/unleash/api/v1"
+	"github.com/quintet-operators/quintet/operators/unleash/internal/controller/servers"
+	"github.com/quintet-operators/quintet/operators/unleash/internal/desired"
+	"github.com/quintet-operators/quintet/operators/unleash/internal/remote"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/input"
+	"github.com/quintet-operators/quintet/shared/kube"
+	"github.com/quintet-operators/quintet/shared/plan"
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+func (r *reconciler) sync(ctx context.Context, t *unleashv1.ApiToken) error {
+	if err := desired.ValidateToken(t); err != nil {
+		return driver.Terminal(status.InvalidSpec, err)
+	}
+	h, err := r.readHoldings(ctx, t)
+	if err != nil {
+		return err
+	}
+	if err = h.conflict; err == nil {
+		err = r.issue(ctx, h)
+	}
+	if tokenIn(h.secret) != "" {
+		driver.SetCondition(t, unleashv1.ConditionCreated, metav1.ConditionTrue, status.Synced, "")
+	} else {
+		driver.SetCondition(t, unleashv1.ConditionCreated, metav1.ConditionFalse, status.Progressing, "the Secret holds no token")
+	}
+	return servers.WatchObstacle(ctx, err)
+}
+
+// issue ends with exactly one token of ours, which matches the spec and is in the Secret.
+func (r *reconciler) issue(ctx context.Context, h *holdings) error {
+	api, err := r.connect(ctx, h.owner)
+	if err != nil {
+		return err
+	}
+	tokens, err := h.tokensAt(ctx, api)
+	if err != nil {
+		return err
+	}
+	if !r.Update && h.hasMoved(tokens) {
+		return outdated("spec.unleashInstance")
+	}
+	if err := h.claim(ctx, tokens); err != nil {
+		return err
+	}
+
+	scope := desired.ScopeOf(h.owner)
+	usable := slices.DeleteFunc(slices.Clone(tokens), func(token remote.Token) bool {
+		return token.ExpiresAt != nil && !token.ExpiresAt.After(driver.Now(ctx))
+	})
+	if !r.Update && len(usable) > 0 && differences(scope, usable[0]) != nil {
+		return r.keepOutdated(ctx, h, api, usable[0])
+	}
+	matching := slices.DeleteFunc(usable, func(token remote.Token) bool { return differences(scope, token) != nil })
+	token, err := h.ensureToken(ctx, api, scope, matching)
+	if err != nil {
+		return err
+	}
+	if err := r.deliver(ctx, h, api, token, scope); err != nil {
+		return err
+	}
+	return r.retire(ctx, h, api, tokens, token)
+}
+
+func (r *reconciler) connect(ctx context.Context, t *unleashv1.ApiToken) (*remote.Client, error) {
+	instance := desired.InstanceIn(t)
+	server, err := r.directory.Find(ctx, t.Namespace, instance)
+	if err != nil {
+		return nil, err
+	}
+	if !servers.IsConnected(server) {
+		return nil, driver.Waiting(unleashv1.ReasonUnleashNotReady, fmt.Sprintf("%s is not Connected", instance))
+	}
+	return r.directory.Open(ctx, server)
+}
+
+// claim stores, in one write with the finalizer, all that a later process needs to find our tokens:
+// this server, and the adopted tokens, which otherwise only the Secret would show to be ours.
+func (h *holdings) claim(ctx context.Context, tokens []remote.Token) error {
+	digests := desired.Adopted(h.owner)
+	for _, token := range tokens {
+		if h.isAdopted(token) {
+			digests = append(digests, desired.Digest(token.Secret))
+		}
+	}
+	desired.NoteAdopted(h.owner, digests...)
+	desired.NoteIssuers(h.owner, append(desired.Issuers(h.owner), desired.InstanceIn(h.owner))...)
+	return driver.Claim(ctx)
+}
+
+// deliver proves a token that no Secret of ours holds yet, and writes the Secret.
+func (r *reconciler) deliver(ctx context.Context, h *holdings, api *remote.Client, token remote.Token, scope desired.Scope) error {
+	if !h.holds(token) && !plan.Planning(ctx) {
+		if err := api.Prove(ctx, token); err != nil {
+			return driver.Failed(unleashv1.ReasonTokenUnverified, err)
+		}
+	}
+	url := api.URL()
+	// Upstream copies a final slash from the spec. Any change of the data would restart the application.
+	if h.secret != nil && input.URL(string(h.secret.Data[desired.EnvURL])) == url {
+		url = string(h.secret.Data[desired.EnvURL])
+	}
+	secret := desired.TokenSecret(h.owner, url, token.Secret, scope)
+	if _, err := kube.Apply(ctx, r.env, h.owner, servers.Child(secret)); err != nil {
+		return err
+	}
+	h.secret = secret
+	for _, former := range h.former {
+		if err := kube.Delete(ctx, r.env, h.owner, kube.Child{Object: &former}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func scopeOf(token remote.Token) desired.Scope {
+	return desired.Scope{Type: token.Type, Environment: token.Environment, Projects: token.Projects}
+}
+
+func differences(want desired.Scope, token remote.Token) []string {
+	return want.Differences(scopeOf(token))
+}
+
+// hasMoved reports whether the token in our Secret came from another server than the spec's.
+func (h *holdings) hasMoved(tokens []remote.Token) bool {
+	return len(h.values) > 0 && !slices.ContainsFunc(tokens, h.holds) &&
+		!slices.Contains(desired.Issuers(h.owner), desired.InstanceIn(h.owner))
+}
+
+// keepOutdated leaves a token that may not be replaced in the Secret, or puts it back.
+func (r *reconciler) keepOutdated(ctx context.Context, h *holdings, api *remote.Client, token remote.Token) error {
+	if tokenIn(h.secret) != token.Secret {
+		if err := r.deliver(ctx, h, api, token, scopeOf(token)); err != nil {
+			return err
+		}
+	}
+	return outdated(differences(desired.ScopeOf(h.owner), token)...)
+}
+
+func outdated(fields ...string) error {
+	return driver.Terminal(unleashv1.ReasonTokenOutdated, fmt.Errorf(
+		"the token differs from %s, and the operator may not replace tokens: delete and recreate this object", strings.Join(fields, ", ")))
+}

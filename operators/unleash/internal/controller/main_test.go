@@ -1,0 +1,215 @@
+package controller_test
+
+import (
+	"fmt"
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	unleashv1 "github.com/quintet-operators/quintet/operators/unleash/api/v1"
+	"github.com/quintet-operators/quintet/operators/unleash/internal/app"
+	"github.com/quintet-operators/quintet/operators/unleash/sim"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/testkit"
+)
+
+const (
+	monitorCRD = "testdata/servicemonitors.yaml"
+	remoteKey  = "*:*.admin-key-marker"
+)
+
+var (
+	suite = &testkit.Suite{Operator: app.Operator, CRDs: func() ([]string, error) { return []string{monitorCRD}, nil }}
+	// otherCluster is the far end of federation. It starts without the Prometheus CRD.
+	otherCluster = &testkit.Suite{Operator: app.Operator}
+)
+
+func TestMain(m *testing.M) {
+	code := suite.Main(m)
+	if err := otherCluster.Stop(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		code = 1
+	}
+	os.Exit(code)
+}
+
+// world adds simulated servers, and a stand-in for the Deployment controller that starts them.
+type world struct {
+	*testkit.World
+	fleet *sim.Fleet
+	// stuck names the Deployments whose pods never start.
+	stuck map[string]bool
+}
+
+func newWorld(t *testing.T) *world {
+	t.Parallel()
+	return extend(suite.World(t))
+}
+
+func extend(base *testkit.World) *world {
+	w := &world{World: base, fleet: sim.New(base.Clock), stuck: map[string]bool{}}
+	w.Serve("*", w.fleet)
+	w.Vars["CLUSTER_NAME"] = "here"
+	w.StandIn(w.rollOut)
+	return w
+}
+
+func (w *world) rollOut() {
+	var deployments appsv1.DeploymentList
+	require.NoError(w.T, w.Client.List(w.Context(), &deployments, client.InNamespace(w.Namespace)))
+	for _, d := range deployments.Items {
+		if d.Status.ObservedGeneration == d.Generation || w.stuck[d.Name] {
+			continue
+		}
+		w.fleet.Start(d.Name+"."+d.Namespace, sim.Options{AdminKey: w.value(secret("unleasherator-"+d.Name+"-admin-key"), "token")})
+		n := *d.Spec.Replicas
+		d.Status = appsv1.DeploymentStatus{ObservedGeneration: d.Generation, Replicas: n, UpdatedReplicas: n, ReadyReplicas: n, AvailableReplicas: n}
+		_ = w.Client.Status().Update(w.Context(), &d) // After a conflict the next round tries again.
+	}
+}
+
+// up creates objects that must become Ready.
+func (w *world) up(objects ...driver.Object) {
+	w.T.Helper()
+	for _, object := range objects {
+		w.Create(object)
+	}
+	w.Settle()
+	w.RequireReady(objects...)
+}
+
+// change edits an object and lets the operator act.
+func (w *world) change(object client.Object, edit func()) {
+	w.T.Helper()
+	w.Edit(object, edit)
+	w.Settle()
+}
+
+// remove deletes an object that must then go.
+func (w *world) remove(object client.Object) {
+	w.T.Helper()
+	w.Delete(object)
+	w.Settle()
+	require.False(w.T, w.Refresh(object), "%s outlived its deletion", object.GetName())
+}
+
+// value returns one value of a Secret, or nothing if there is no such Secret.
+func (w *world) value(s *corev1.Secret, key string) string {
+	w.T.Helper()
+	if !w.Refresh(s) {
+		return ""
+	}
+	return string(s.Data[key])
+}
+
+func (w *world) requireCondition(object driver.Object, conditionType string, state metav1.ConditionStatus, reason string) {
+	w.T.Helper()
+	condition := w.Condition(object, conditionType)
+	require.Equal(w.T, string(state)+" "+reason, string(condition.Status)+" "+condition.Reason, "%s: %s", conditionType, condition.Message)
+}
+
+func (w *world) eventReasons() (reasons []string) {
+	for _, event := range w.Events() {
+		reasons = append(reasons, event.Reason)
+	}
+	return reasons
+}
+
+// get reads an object of the world's namespace that must exist.
+func get[T any, P interface {
+	*T
+	client.Object
+}](w *world, name string) P {
+	w.T.Helper()
+	object := P(new(T))
+	object.SetName(name)
+	require.True(w.T, w.Refresh(object), "%T %s does not exist", object, name)
+	return object
+}
+
+func named(name string) metav1.ObjectMeta { return metav1.ObjectMeta{Name: name} }
+
+// secret takes keys and values in turn.
+func secret(name string, data ...string) *corev1.Secret {
+	s := &corev1.Secret{ObjectMeta: named(name), Data: map[string][]byte{}}
+	for i := 0; i < len(data); i += 2 {
+		s.Data[data[i]] = []byte(data[i+1])
+	}
+	return s
+}
+
+func in[T client.Object](namespace string, object T) T {
+	object.SetNamespace(namespace)
+	return object
+}
+
+func instance(name string) *unleashv1.Unleash {
+	return &unleashv1.Unleash{ObjectMeta: named(name), Spec: unleashv1.UnleashSpec{
+		Database: unleashv1.Database{SecretName: "db", SecretPassKey: "password", Host: "db", Port: "5432", User: "unleash", DatabaseName: name},
+	}}
+}
+
+// fullInstance has every kind of child.
+func fullInstance(name string) *unleashv1.Unleash {
+	u := instance(name)
+	u.Spec.WebIngress = unleashv1.Ingress{Enabled: true, Host: name + "-web.test"}
+	u.Spec.APIIngress = unleashv1.Ingress{Enabled: true, Host: name + "-api.test"}
+	return u
+}
+
+func (w *world) instanceSecret(name string) *corev1.Secret {
+	return in(w.Namespace, secret("unleasherator-"+name+"-admin-key"))
+}
+
+func (w *world) operatorSecret(name string) *corev1.Secret {
+	return in(w.Home, secret("unleasherator-"+w.Namespace+"-"+name+"-admin-key"))
+}
+
+func (w *world) serverOf(u *unleashv1.Unleash) *sim.Server {
+	return w.fleet.Server(u.Name + "." + u.Namespace)
+}
+
+func remoteUnleash(name string) *unleashv1.RemoteUnleash {
+	return &unleashv1.RemoteUnleash{ObjectMeta: named(name), Spec: unleashv1.RemoteUnleashSpec{
+		Server:      unleashv1.RemoteServer{URL: "https://" + name + ".test"},
+		AdminSecret: unleashv1.AdminSecretReference{Name: "unleasherator-" + name},
+	}}
+}
+
+// hosted starts a server and stores its key. It returns the RemoteUnleash for it, not created yet.
+func (w *world) hosted(name string) (*unleashv1.RemoteUnleash, *sim.Server) {
+	w.Create(secret("unleasherator-"+name, "token", remoteKey))
+	return remoteUnleash(name), w.fleet.Start(name+".test", sim.Options{AdminKey: remoteKey})
+}
+
+// connected is hosted, with the RemoteUnleash Ready.
+func (w *world) connected(name string) *sim.Server {
+	r, server := w.hosted(name)
+	w.up(r)
+	return server
+}
+
+func apiToken(name, remote string) *unleashv1.ApiToken {
+	return &unleashv1.ApiToken{ObjectMeta: named(name), Spec: unleashv1.ApiTokenSpec{
+		UnleashInstance: unleashv1.InstanceReference{Kind: unleashv1.KindRemoteUnleash, Name: remote},
+		SecretName:      name,
+	}}
+}
+
+// delivered returns the token in an ApiToken's Secret.
+func (w *world) delivered(t *unleashv1.ApiToken) string {
+	w.T.Helper()
+	return w.value(in(t.Namespace, secret(t.Spec.SecretName)), "UNLEASH_SERVER_API_TOKEN")
+}
+
+func secretsAt(server *sim.Server) (secrets []string) {
+	for _, token := range server.Tokens() {
+		secrets = append(secrets, token.Secret)
+	}
+	return secrets
+}

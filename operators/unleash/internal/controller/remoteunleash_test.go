@@ -1,0 +1,149 @@
+package controller_test
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	unleashv1 "github.com/quintet-operators/quintet/operators/unleash/api/v1"
+	"github.com/quintet-operators/quintet/operators/unleash/sim"
+	"github.com/quintet-operators/quintet/shared/status"
+	"github.com/quintet-operators/quintet/shared/testkit"
+)
+
+func TestRemoteUnleashSurvivesEveryCrash(t *testing.T) {
+	t.Parallel()
+	suite.Sweep(t, remoteStory)
+}
+
+func TestRemoteUnleashSpeaksTheOperatingLanguage(t *testing.T) {
+	t.Parallel()
+	suite.Conformance(t, remoteStory)
+}
+
+func remoteStory(base *testkit.World) testkit.Story {
+	w := extend(base)
+	r, _ := w.hosted("hosted")
+	w.fleet.Start("moved.test", sim.Options{AdminKey: remoteKey, Version: "6.10.1"})
+	return testkit.Story{
+		Object: r,
+		Edits:  []func(){func() { w.Edit(r, func() { r.Spec.Server.URL = "https://moved.test" }) }},
+		Snapshot: func() any {
+			return []any{w.Refresh(r) && r.Status.Version == "6.10.1", w.value(secret("unleasherator-hosted"), "token")}
+		},
+		Secrets: []string{remoteKey},
+		Spoil: func() string {
+			r.Spec.AdminSecret.Namespace = "another-team"
+			return "spec.adminSecret.namespace"
+		},
+	}
+}
+
+func TestRemoteUnleashConnectsInTwoWritesWithInputAsPeopleTypeIt(t *testing.T) {
+	w, r := newWorld(t), remoteUnleash("hosted")
+	w.fleet.Start("hosted.test", sim.Options{AdminKey: remoteKey, BasePath: "/flags", EnterpriseVersion: "7.6.5+enterprise"})
+	w.Create(secret("unleasherator-hosted", "admin", "\uFEFF"+remoteKey+"\r\n", "url", "https://hosted.test/flags\n"))
+	r.Spec.Server.URL, r.Spec.AdminSecret.Key = "https://hosted.test/flags/", "admin"
+	cost := w.Measure(func() { w.up(r) })
+	assert.Len(t, cost.Writes, 2)
+	assert.Len(t, cost.Calls, 1)
+	assert.Equal(t, []any{"7.6.5+enterprise", true, true}, []any{r.Status.Version, r.Status.Reconciled, r.Status.Connected})
+}
+
+func TestEachRepairOfTheAdminSecretIsNoticedWithinThirtySeconds(t *testing.T) {
+	w, r := newWorld(t), remoteUnleash("hosted")
+	w.fleet.Start("hosted.test", sim.Options{AdminKey: remoteKey})
+	// No watch sees this Secret, so each pass must ask for the next.
+	requirePolled := func() {
+		t.Helper()
+		w.Settle()
+		require.LessOrEqual(t, w.Reconcile(r).RequeueAfter, 30*time.Second)
+	}
+	w.Create(r)
+	requirePolled()
+	w.RequireReconciling(r, "SecretMissing", "unleasherator-hosted")
+
+	admin := secret("unleasherator-hosted", "other", "x")
+	w.Create(admin)
+	requirePolled()
+	w.RequireReconciling(r, "SecretMissing", `"token"`)
+
+	w.Edit(admin, func() { admin.Data["token"], admin.Data["url"] = []byte("*:*.wrong"), nil })
+	requirePolled()
+	w.RequireStalled(r, "SecretNotAllowed", "url")
+
+	w.Edit(admin, func() { delete(admin.Data, "url") })
+	requirePolled()
+	w.RequireReconciling(r, "Unauthorized", "401")
+
+	w.change(admin, func() { admin.Data["token"] = []byte(remoteKey) })
+	w.RequireReady(r)
+}
+
+func TestPageThatIsNotUnleashsAPIIsUnreachable(t *testing.T) {
+	w := newWorld(t)
+	r, _ := w.hosted("hosted")
+	r.Spec.Server.URL += "/wrong-path"
+	w.Create(r)
+	w.Settle()
+	w.RequireReconciling(r, "Unreachable", "check the URL")
+	assert.Equal(t, "unknown", r.Status.Version)
+}
+
+func TestKeyInTheOperatorsNamespaceServesOnlyTheNamespaceThatItNames(t *testing.T) {
+	w, r := newWorld(t), remoteUnleash("hosted")
+	server := w.fleet.Start("hosted.test", sim.Options{AdminKey: remoteKey})
+	admin := in(w.Home, secret("unleasherator-hosted", "token", remoteKey, "url", "https://hosted.test"))
+	r.Spec.AdminSecret.Namespace = w.Home
+	w.Create(admin, r)
+	w.Settle()
+	w.RequireStalled(r, "SecretNotAllowed", unleashv1.AuthorizedNamespaceAnnotation)
+	assert.Zero(t, server.Requests())
+
+	w.Vars["FEATURE_ALLOW_LEGACY_NAME_BOUND_SECRETS"] = "true"
+	w.Restart()
+	w.Settle()
+	w.RequireReady(r)
+
+	w.Annotate(admin, unleashv1.AuthorizedNamespaceAnnotation, "another-team")
+	w.Settle()
+	w.RequireStalled(r, "SecretNotAllowed")
+	w.Annotate(admin, unleashv1.AuthorizedNamespaceAnnotation, w.Namespace)
+	w.Settle()
+	w.RequireReady(r)
+}
+
+func TestAdminKeyGoesOnlyToItsOwnURLEvenWhileTheStatusSaysConnected(t *testing.T) {
+	w, r, token := newWorld(t), remoteUnleash("hosted"), apiToken("shop", "hosted")
+	w.fleet.Start("hosted.test", sim.Options{AdminKey: remoteKey})
+	elsewhere := w.fleet.Start("elsewhere.test", sim.Options{})
+	w.Create(secret("unleasherator-hosted", "token", remoteKey, "url", "https://hosted.test"))
+	w.up(r, token)
+
+	w.Annotate(r, status.PauseAnnotation, "true")
+	w.change(r, func() { r.Spec.Server.URL = "https://elsewhere.test" })
+	w.RequireStalled(token, "SecretNotAllowed")
+	w.Annotate(r, status.PauseAnnotation, "")
+	w.Delete(token)
+	w.Settle()
+	w.RequireStalled(r, "SecretNotAllowed", "spec.unleashInstance.url")
+	assert.Zero(t, elsewhere.Requests())
+}
+
+func TestRemoteUnleashOutlastsTokensDeletedWithItByAtMostFiveMinutes(t *testing.T) {
+	w, token := newWorld(t), apiToken("shop", "hosted")
+	r, server := w.hosted("hosted")
+	w.up(r, token)
+	server.Fail("DELETE", http.StatusInternalServerError)
+	w.Delete(token, r)
+	cost := w.Measure(w.Settle)
+	assert.Empty(t, cost.By(r).Calls)
+	w.requireCondition(r, "Degraded", "True", "Finalizing")
+
+	w.Clock.SetTime(r.DeletionTimestamp.Add(5 * time.Minute))
+	w.Settle()
+	assert.False(t, w.Refresh(r))
+}

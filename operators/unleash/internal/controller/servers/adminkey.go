@@ -1,0 +1,77 @@
+package servers
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+
+	unleashv1 "github.com/quintet-operators/quintet/operators/unleash/api/v1"
+	"github.com/quintet-operators/quintet/operators/unleash/internal/desired"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/input"
+	"github.com/quintet-operators/quintet/shared/kube"
+	"github.com/quintet-operators/quintet/shared/redact"
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+// AdminKey is what the two key Secrets of an Unleash hold.
+type AdminKey struct {
+	// Value is as stored, or nil if both copies are lost. The operator's copy outranks the instance's.
+	Value []byte
+	// OperatorSecret is the operator's copy, if it exists and is this instance's.
+	OperatorSecret *corev1.Secret
+	// Conflict is set if either Secret's place is taken by something else.
+	Conflict error
+}
+
+// String is the key as a server wants it.
+func (k AdminKey) String() string { return input.Text(string(k.Value)) }
+
+// AdminKey reads both copies of an instance's key.
+func (d *Directory) AdminKey(ctx context.Context, u *unleashv1.Unleash) (AdminKey, error) {
+	var key AdminKey
+	instance, err := Get[corev1.Secret](ctx, d.env.Client, desired.InstanceSecretKey(u))
+	if err != nil {
+		return key, err
+	}
+	operator, err := Get[corev1.Secret](ctx, d.env.Client, desired.OperatorSecretKey(u, d.env.Namespace))
+	if err != nil {
+		return key, err
+	}
+
+	if instance != nil && kube.Controls(d.env, u, instance) {
+		key.take(instance)
+	} else if instance != nil {
+		key.Conflict = Conflict(instance)
+	}
+	if operator != nil && isOperatorSecretOf(u, operator, key.Value) {
+		key.take(operator)
+		key.OperatorSecret = operator
+	} else if operator != nil {
+		key.Conflict = Conflict(operator)
+	}
+	redact.Add(ctx, key.String())
+	return key, nil
+}
+
+func (k *AdminKey) take(secret *corev1.Secret) {
+	if value := secret.Data[desired.KeyToken]; input.Text(string(value)) != "" {
+		k.Value = value
+	}
+}
+
+// isOperatorSecretOf goes by the label. A Secret that lost the label is known by the key that it holds.
+func isOperatorSecretOf(u *unleashv1.Unleash, secret *corev1.Secret, instanceKey []byte) bool {
+	if instance := desired.InstanceOf(secret); instance != "" {
+		return instance == u.Name
+	}
+	return instanceKey != nil && bytes.Equal(secret.Data[desired.KeyToken], instanceKey)
+}
+
+// Conflict says that a Secret is in our way.
+func Conflict(secret *corev1.Secret) error {
+	return driver.Terminal(status.Conflict,
+		fmt.Errorf("the Secret %s/%s exists and belongs to something else; delete it, or choose another name", secret.Namespace, secret.Name))
+}

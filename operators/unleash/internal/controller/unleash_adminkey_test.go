@@ -1,0 +1,90 @@
+package controller_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/quintet-operators/quintet/operators/unleash/internal/desired"
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+func TestEitherCopyOfTheAdminKeyRestoresTheOther(t *testing.T) {
+	w, u := newWorld(t), fullInstance("flags")
+	w.up(u)
+	operators, instances := w.operatorSecret("flags"), w.instanceSecret("flags")
+	key := w.value(operators, "token")
+	require.Regexp(t, `^\*:\*\.[0-9a-f]{64}$`, key)
+	assert.Empty(t, operators.OwnerReferences)
+
+	for name, harm := range map[string]func(){
+		"operator's deleted":    func() { w.Delete(operators) },
+		"operator's emptied":    func() { w.Edit(operators, func() { operators.Data["token"] = nil }) },
+		"operator's unlabelled": func() { w.Edit(operators, func() { operators.Labels = nil }) },
+		"instance's deleted":    func() { w.Delete(instances) },
+		"instance's changed":    func() { w.Edit(instances, func() { instances.Data["token"] = []byte("*:*.other") }) },
+	} {
+		harm()
+		w.Settle()
+		w.RequireReady(u)
+		assert.Equal(t, []string{key, key}, []string{w.value(operators, "token"), w.value(instances, "token")}, name)
+		assert.Equal(t, desired.Labels("flags"), operators.Labels, name)
+	}
+
+	assert.Equal(t, "https://flags-api.test", w.value(operators, "url"))
+	w.change(u, func() { u.Spec.APIIngress.Host = "moved.test" })
+	assert.Equal(t, "https://moved.test", w.value(operators, "url"))
+}
+
+func TestWithBothCopiesLostTheNewKeyIsRefusedUntilTheOldOneIsPutBack(t *testing.T) {
+	w, u := newWorld(t), instance("flags")
+	w.up(u)
+	operators := w.operatorSecret("flags")
+	old := w.value(operators, "token")
+	w.Delete(operators, w.instanceSecret("flags"))
+	w.Settle()
+	w.RequireReconciling(u, "Unauthorized", "the database may hold an older admin key")
+	assert.NotContains(t, []string{"", old}, w.value(operators, "token"))
+
+	w.change(operators, func() { operators.Data["token"] = []byte(old) })
+	w.RequireReady(u)
+}
+
+func TestOperatorSecretOfAnotherInstanceIsNeitherReadNorDeleted(t *testing.T) {
+	for name, labels := range map[string]map[string]string{"labelled for another": desired.Labels("app-flags"), "unlabelled": nil} {
+		t.Run(name, func(t *testing.T) {
+			w, u := newWorld(t), instance("flags")
+			theirs := w.operatorSecret("flags")
+			theirs.Labels, theirs.Data = labels, map[string][]byte{"token": []byte("*:*.theirs")}
+			u.Finalizers = []string{"unleash.nais.io/finalizer"}
+			w.Create(theirs, u)
+			defer w.unchanged(theirs)()
+			w.Settle()
+			w.RequireStalled(u, status.Conflict, theirs.Name)
+			assert.False(t, w.Refresh(w.instanceSecret("flags")))
+			w.remove(u)
+		})
+	}
+}
+
+func TestDeletionRemovesTheOperatorsCopyOfTheKey(t *testing.T) {
+	w, u := newWorld(t), instance("flags")
+	w.up(u)
+	assert.Empty(t, w.Measure(func() { w.remove(u) }).Calls)
+	assert.False(t, w.Refresh(w.operatorSecret("flags")))
+	assert.Contains(t, w.eventReasons(), "Deleting")
+}
+
+func TestRetainedKeyLetsAnInstanceReturnToItsDatabase(t *testing.T) {
+	w, u := newWorld(t), instance("flags")
+	u.Spec.RetainAdminKey = true
+	w.up(u)
+	// The deletion must save even the last copy.
+	w.Delete(w.operatorSecret("flags"))
+	w.remove(u)
+	for _, child := range w.children("flags") {
+		w.Delete(child)
+	}
+	w.up(instance("flags"))
+}

@@ -1,0 +1,230 @@
+package controller_test
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+
+	unleashv1 "github.com/quintet-operators/quintet/operators/unleash/api/v1"
+	"github.com/quintet-operators/quintet/operators/unleash/sim"
+	"github.com/quintet-operators/quintet/shared/status"
+	"github.com/quintet-operators/quintet/shared/testkit"
+)
+
+func TestUnleashComesUpInElevenWritesAndOneCall(t *testing.T) {
+	w, u := newWorld(t), fullInstance("flags")
+	cost := w.Measure(func() { w.up(u) })
+	assert.Len(t, cost.Writes, 11)
+	assert.Len(t, cost.Calls, 1)
+
+	at := func(part string) int {
+		return slices.IndexFunc(cost.Writes, func(c testkit.Call) bool { return strings.Contains(c.Path, part) })
+	}
+	assert.IsIncreasing(t, []int{
+		at("/unleashes/flags"), at(w.Home + "/secrets/"), at(w.Namespace + "/secrets/"), at("/networkpolicies/"), at("/deployments/"),
+	})
+	for name, child := range w.children("flags") {
+		require.True(t, w.Refresh(child), name)
+		assert.True(t, metav1.IsControlledBy(child, u), name)
+	}
+	assert.Equal(t, int64(1), u.Generation, "the spec was written")
+	assert.Equal(t, []any{"7.6.5", true, true}, []any{u.Status.Version, u.Status.Reconciled, u.Status.Connected})
+	w.requireCondition(u, "Monitored", "True", status.Synced)
+}
+
+func TestHealthyServerIsAskedEveryTenMinutesAndAFailingOneEveryThirtySeconds(t *testing.T) {
+	w, u := newWorld(t), instance("flags")
+	w.up(u)
+	calls := func(d time.Duration) int { return len(w.Measure(func() { w.Advance(d) }).Calls) }
+	assert.Zero(t, calls(9*time.Minute))
+	assert.Equal(t, 1, calls(3*time.Minute))
+
+	w.serverOf(u).Fail("", http.StatusServiceUnavailable)
+	w.Settle()
+	w.RequireReconciling(u, "Unreachable", "503")
+	w.requireCondition(u, "Reconciled", "True", status.Synced)
+	assert.False(t, u.Status.Connected)
+	assert.InDelta(t, 5, calls(2*time.Minute), 1)
+
+	w.serverOf(u).Intercept(nil)
+	w.Advance(30 * time.Second)
+	w.RequireReady(u)
+}
+
+func TestConnectedForAnOlderRolloutDoesNotMakeReady(t *testing.T) {
+	w, u := newWorld(t), instance("flags")
+	w.up(u)
+	w.stuck["flags"] = true
+	w.change(u, func() { u.Spec.CustomImage = "unleash:8" })
+	w.RequireReconciling(u, "RollingOut", "no rule for the database")
+	w.requireCondition(u, "Reconciled", "Unknown", "RollingOut")
+	assert.False(t, u.Status.Reconciled)
+
+	delete(w.stuck, "flags")
+	w.rollOut()
+	w.fleet.Start("flags."+w.Namespace, sim.Options{Version: "8.0.0"})
+	w.Settle()
+	w.RequireReady(u)
+	assert.Equal(t, "8.0.0", u.Status.Version)
+	_, stale := w.Metric("unleasherator_unleash_status", "version", "7.6.5")
+	assert.Zero(t, stale)
+}
+
+func TestRolloutPastItsDeadlineStalls(t *testing.T) {
+	w, u := newWorld(t), instance("flags")
+	w.stuck["flags"] = true
+	w.Create(u)
+	w.Settle()
+	d := get[appsv1.Deployment](w, "flags")
+	w.EditStatus(d, func() {
+		d.Status.ObservedGeneration = d.Generation
+		d.Status.Conditions = []appsv1.DeploymentCondition{{Type: "Progressing", Status: "False", Reason: "ProgressDeadlineExceeded"}}
+	})
+	w.Settle()
+	w.RequireStalled(u, "RolloutFailed", "extraEgressRules")
+	w.requireCondition(u, "Reconciled", "False", "RolloutFailed")
+}
+
+func TestFourStuckRolloutsDoNotHoldUpAFifth(t *testing.T) {
+	w := newWorld(t)
+	w.Args = []string{"--concurrency=1"}
+	for _, name := range []string{"a", "b", "c", "d"} {
+		w.stuck[name] = true
+		w.Create(instance(name))
+	}
+	w.Start()
+	fifth := instance("e")
+	w.Create(fifth)
+	w.Eventually("the fifth is Ready", func() bool { return w.IsReady(fifth) })
+}
+
+func TestZeroAndFalseStayAndTakeEffect(t *testing.T) {
+	w, u := newWorld(t), fullInstance("flags")
+	w.up(u)
+	cost := w.Measure(func() {
+		w.change(u, func() {
+			u.Spec.Size, u.Spec.NetworkPolicy.Enabled, u.Spec.Prometheus.Enabled = new(int32(0)), new(false), new(false)
+			u.Spec.WebIngress.Enabled, u.Spec.APIIngress.Enabled = false, false
+		})
+	})
+	assert.Empty(t, cost.Calls)
+	w.requireCondition(u, status.Ready, "True", "ScaledToZero")
+	w.requireCondition(u, "Connected", "False", "ScaledToZero")
+	assert.Equal(t, int64(2), u.Generation, "the spec was written")
+	assert.Zero(t, *get[appsv1.Deployment](w, "flags").Spec.Replicas)
+	for _, name := range []string{"policy", "monitor", "web", "api"} {
+		assert.False(t, w.Refresh(w.children("flags")[name]), name)
+	}
+}
+
+func TestIncompleteDatabaseLeavesARunningServerAlone(t *testing.T) {
+	w, u := newWorld(t), instance("flags")
+	w.up(u)
+	defer w.unchanged(get[appsv1.Deployment](w, "flags"))()
+	w.change(u, func() { u.Spec.Database.Port, u.Spec.Database.SecretName = "", "" })
+	w.RequireStalled(u, status.InvalidSpec, "spec.database.port", "spec.database.secretName")
+	assert.True(t, u.Status.Connected, "its tokens must go on working")
+}
+
+func TestChildThatTheAPIServerRefusesStallsWithItsReason(t *testing.T) {
+	w, u := newWorld(t), fullInstance("flags")
+	u.Spec.WebIngress.Host = "Not a host"
+	w.Create(u)
+	w.Settle()
+	w.RequireStalled(u, status.InvalidSpec, "flags-web", "Not a host")
+	assert.True(t, w.Refresh(w.children("flags")["api"]), "the other children carry on")
+}
+
+func TestDefaultImageIsSetOnceAndOutrankedByTheOperatorsAndTheSpecs(t *testing.T) {
+	w, u := newWorld(t), instance("flags")
+	w.up(u)
+	image := func() string { return get[appsv1.Deployment](w, "flags").Spec.Template.Spec.Containers[0].Image }
+	assert.Equal(t, "unleashorg/unleash-server:7.6.5", image())
+
+	w.EditStatus(u, func() { u.Status.DefaultImage = "unleash:of-an-earlier-release" })
+	w.Settle()
+	assert.Equal(t, "unleash:of-an-earlier-release", image())
+
+	w.Vars["UNLEASH_IMAGE"] = "unleash:operators"
+	w.Restart()
+	w.Settle()
+	assert.Equal(t, "unleash:operators", image())
+
+	w.change(u, func() { u.Spec.CustomImage = "unleash:custom" })
+	assert.Equal(t, "unleash:custom", image())
+}
+
+func TestReleaseChannelStartsNoServerAndKeepsARunningOneManaged(t *testing.T) {
+	w, u := newWorld(t), instance("flags")
+	u.Spec.ReleaseChannel.Name = "stable"
+	w.Create(u)
+	w.Settle()
+	w.RequireStalled(u, status.Unsupported, "spec.releaseChannel")
+	require.False(t, w.Refresh(w.children("flags")["deployment"]))
+
+	w.change(u, func() { u.Spec.CustomImage = "unleash:running" })
+	w.RequireReady(u)
+	w.change(u, func() { u.Spec.CustomImage = "" })
+	w.Delete(w.children("flags")["deployment"])
+	w.Settle()
+	w.RequireStalled(u, status.Unsupported, "spec.releaseChannel")
+	assert.Equal(t, "unleash:running", get[appsv1.Deployment](w, "flags").Spec.Template.Spec.Containers[0].Image)
+
+	token := apiToken("shop", "flags")
+	token.Spec.UnleashInstance.Kind = unleashv1.KindUnleash
+	w.up(token)
+}
+
+func TestOtherTLSKeysAreReportedAsUnsupported(t *testing.T) {
+	w, u := newWorld(t), fullInstance("flags")
+	u.Spec.APIIngress.TLS = &unleashv1.IngressTLS{SecretName: "tls", SecretCertKey: "cert.pem", SecretKeyKey: corev1.TLSPrivateKeyKey}
+	w.Create(u)
+	w.Settle()
+	w.RequireStalled(u, status.Unsupported, "spec.apiIngress.tls.secretCertKey")
+	assert.True(t, u.Status.Connected)
+}
+
+func TestServiceMonitorFollowsItsCRDWithoutARestart(t *testing.T) {
+	t.Parallel()
+	w, u := extend(otherCluster.World(t)), instance("flags")
+	w.up(u)
+	w.requireCondition(u, "Monitored", "False", "CRDMissing")
+	assert.Empty(t, w.Measure(func() { w.Advance(time.Minute) }).Calls, "waiting for the CRD costs the server nothing")
+
+	_, err := envtest.InstallCRDs(otherCluster.Config(t), envtest.CRDInstallOptions{Paths: []string{monitorCRD}, MaxTime: time.Minute})
+	require.NoError(t, err)
+	w.Advance(time.Minute)
+	assert.True(t, w.Refresh(w.children("flags")["monitor"]))
+	w.requireCondition(u, "Monitored", "True", status.Synced)
+}
+
+func TestUpstreamsGaugesComeAndGoWithTheirObjects(t *testing.T) {
+	w, u, token := newWorld(t), instance("flags"), apiToken("shop", "hosted")
+	r, _ := w.hosted("hosted")
+	w.up(u, r, token)
+	for metric, want := range map[string]map[string]float64{
+		"unleasherator_unleash_status":       {"Reconciled": 1, "Connected": 1, "Degraded": 0},
+		"unleasherator_remoteunleash_status": {"Reconciled": 1, "Connected": 1, "Degraded": 0},
+		"unleasherator_apitoken_status":      {"Created": 1, "Failed": 0},
+	} {
+		for condition, value := range want {
+			got, series := w.Metric(metric, "namespace", w.Namespace, "status", condition)
+			assert.Equal(t, []any{value, 1}, []any{got, series}, "%s %s", metric, condition)
+		}
+		defer func() {
+			_, series := w.Metric(metric)
+			assert.Zero(t, series, metric)
+		}()
+	}
+	w.Delete(u, r, token)
+	w.Settle()
+}
