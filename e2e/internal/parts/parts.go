@@ -6,6 +6,7 @@ import (
 	"github.com/quintet-operators/quintet/e2e/internal/rig/aws"
 	"github.com/quintet-operators/quintet/e2e/internal/rig/bootc"
 	"github.com/quintet-operators/quintet/e2e/internal/rig/cloudscale"
+	"github.com/quintet-operators/quintet/e2e/internal/rig/unleash"
 )
 
 // All returns a new part for each operator.
@@ -13,7 +14,7 @@ func All() []rig.Part {
 	return []rig.Part{
 		aws.New(),
 
-		// unleash
+		unleash.New(),
 
 		// linode
 
