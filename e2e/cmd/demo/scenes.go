@@ -38,12 +38,13 @@ type act struct {
 
 func (d *demo) playScenes(ctx context.Context) error {
 	actors := d.actors()
+	if err := d.showMemory(actors); err != nil {
+		return err
+	}
 	if err := d.addNewcomers(ctx, actors); err != nil {
 		return err
 	}
-	everyone := func(*actor) bool { return true }
 	acts := []act{
-		{"Memory with the examples Ready", "Measuring", everyone, showMemory},
 		{"A plan: quintet.dev/plan shows what would change, and changes nothing", "Planning",
 			func(a *actor) bool { return a.Newcomer != nil }, d.showPlan},
 		{"A crash: lift the plan, and SIGKILL the operator in the middle of the create", "The new process must wait for the dead one's Lease to run out",
@@ -57,7 +58,8 @@ func (d *demo) playScenes(ctx context.Context) error {
 				func(ctx context.Context, a *actor) error { return scene.Play(ctx, a.say) }})
 		}
 	}
-	acts = append(acts, act{"Deletion: remove every object, then look in the clouds", "Deleting", everyone, d.emptyCloud})
+	acts = append(acts, act{"Deletion: remove every object, then look in the clouds", "Deleting",
+		func(*actor) bool { return true }, d.emptyCloud})
 	for _, act := range acts {
 		if err := d.perform(ctx, act, actors); err != nil {
 			return err
@@ -124,12 +126,17 @@ func (d *demo) addNewcomers(ctx context.Context, actors []*actor) error {
 	return nil
 }
 
-func showMemory(_ context.Context, a *actor) error {
-	bytes, err := a.env.Manager().Memory()
-	if err == nil {
-		a.say("%d MiB resident", bytes>>20)
+func (d *demo) showMemory(actors []*actor) error {
+	var sizes []string
+	for _, a := range actors {
+		bytes, err := a.env.Manager().Memory()
+		if err != nil {
+			return fmt.Errorf("measure the memory of %s: %w", a.env.Part().Name(), err)
+		}
+		sizes = append(sizes, fmt.Sprintf("%s %d MiB", a.env.Part().Name(), bytes>>20))
 	}
-	return err
+	d.screen.line("  Resident memory: %s.", strings.Join(sizes, ", "))
+	return nil
 }
 
 func (d *demo) showPlan(ctx context.Context, a *actor) error {

@@ -2,11 +2,11 @@ package rig
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -31,15 +31,18 @@ func (r *Rig) hasClusterAPI() bool {
 	return slices.ContainsFunc(r.Envs, func(env *Env) bool { return env.wiring.ClusterAPI != nil })
 }
 
+// awaitServed asks for all kinds at once: the API server holds up the first list of each for a second.
 func (r *Rig) awaitServed(ctx context.Context, kinds ...schema.GroupVersionKind) error {
-	return Await(ctx, "the CRDs to be served", func(ctx context.Context) (bool, error) {
-		var errs []error
-		for _, kind := range kinds {
-			_, err := standin.List(ctx, r.Live, kind)
-			errs = append(errs, err)
-		}
-		return true, errors.Join(errs...)
-	})
+	group, ctx := errgroup.WithContext(ctx)
+	for _, kind := range kinds {
+		group.Go(func() error {
+			return Await(ctx, kind.Kind+" to be served", func(ctx context.Context) (bool, error) {
+				_, err := standin.List(ctx, r.Client, kind)
+				return true, err
+			})
+		})
+	}
+	return group.Wait()
 }
 
 // StartStandIns waits for the operators' CRDs, then starts the parts' ticks and the controllers that the cluster lacks.
