@@ -50,13 +50,12 @@ func Main(op Operator, args []string) int {
 		return exitUsage
 	}
 	if err != nil {
-		slog.Error("stopped", "err", err)
 		return exitFailed
 	}
 	return 0
 }
 
-func runProcess(ctx context.Context, op Operator, p Process) error {
+func runProcess(ctx context.Context, op Operator, p Process) (err error) {
 	o, err := parse(op, p.Args, p.getenv)
 	switch {
 	case err != nil:
@@ -69,7 +68,12 @@ func runProcess(ctx context.Context, op Operator, p Process) error {
 		return err
 	}
 	logs := newLogHandler(p.Stderr, o.logLevel, o.logFormat)
-	captureLibraryLogs(logs)
+	captureLibraryLogs(calmWhenStopping{logs, ctx.Done()})
+	defer func() {
+		if _, isUsage := errors.AsType[usageError](err); err != nil && !isUsage {
+			slog.New(logs).Error("stopped", "err", err)
+		}
+	}()
 
 	var flush func()
 	if p.Tracing, flush, err = newTracing(ctx, op.Name, p.getenv); err != nil {
@@ -94,9 +98,10 @@ func Run(ctx context.Context, op Operator, p Process) error {
 
 func run(ctx context.Context, op Operator, p Process, o *options, logs slog.Handler) error {
 	// Caches outlive ctx, since running passes read them while the process stops.
-	lifetime, cancel := context.WithCancel(withLog(context.WithoutCancel(ctx), logs))
+	libraryLogs := calmWhenStopping{logs, ctx.Done()}
+	lifetime, cancel := context.WithCancel(withLog(context.WithoutCancel(ctx), libraryLogs))
 	defer cancel()
-	mgr, err := newManager(op, p, o, logr.FromSlogHandler(logs))
+	mgr, err := newManager(op, p, o, logr.FromSlogHandler(libraryLogs))
 	if err != nil {
 		return fmt.Errorf("start: %w", err)
 	}

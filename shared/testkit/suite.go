@@ -8,10 +8,13 @@ package testkit
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	goruntime "runtime"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -36,7 +39,10 @@ import (
 	"github.com/quintet-operators/quintet/shared/testkit/apiserver"
 )
 
-const operatorUser = "operator"
+const (
+	operatorUser  = "operator"
+	worldsPerCore = 3
+)
 
 // Suite is one operator on one API server, which starts when the first test needs it.
 type Suite struct {
@@ -60,6 +66,8 @@ type Suite struct {
 // Main runs the package's tests and stops the server. Call it from TestMain.
 func (s *Suite) Main(m *testing.M) int {
 	ctrllog.SetLogger(logr.Discard())
+	// Worlds mostly wait for the server, so more of them fit than there are cores. A flag still wins.
+	_ = flag.Set("test.parallel", strconv.Itoa(worldsPerCore*goruntime.GOMAXPROCS(0)))
 	code := m.Run()
 	if err := s.Stop(); err != nil {
 		_, _ = fmt.Fprintln(os.Stderr, err)
@@ -106,7 +114,9 @@ func (s *Suite) start() (err error) {
 	if err := apiextensionsv1.AddToScheme(s.scheme); err != nil {
 		return err
 	}
-	if s.server, err = apiserver.Start(append(others, filepath.Join(s.Files, "crds"))...); err != nil {
+	// After any write, a list waits up to 100 ms for the watch cache, and the kit lists after each round.
+	flags := map[string]string{"watch-cache": "false"}
+	if s.server, err = apiserver.StartWith(flags, append(others, filepath.Join(s.Files, "crds"))...); err != nil {
 		return err
 	}
 	admin, err := client.New(s.server.Config, client.Options{Scheme: s.scheme})

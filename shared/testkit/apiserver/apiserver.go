@@ -15,6 +15,11 @@ import (
 // Start starts a control plane that serves the CRDs in the given files and folders.
 // The caller stops it. It has no controller manager, so nothing is garbage-collected.
 func Start(crdPaths ...string) (*envtest.Environment, error) {
+	return StartWith(nil, crdPaths...)
+}
+
+// StartWith is Start with further flags for kube-apiserver, by name.
+func StartWith(flags map[string]string, crdPaths ...string) (*envtest.Environment, error) {
 	etcd, etcdErr := Tool("etcd")
 	server, serverErr := Tool("kube-apiserver")
 	if err := errors.Join(etcdErr, serverErr); err != nil {
@@ -31,6 +36,9 @@ func Start(crdPaths ...string) (*envtest.Environment, error) {
 			Etcd:      &envtest.Etcd{Path: etcd},
 			APIServer: &envtest.APIServer{Path: server},
 		},
+	}
+	for name, value := range flags {
+		env.ControlPlane.APIServer.Configure().Set(name, value)
 	}
 	env.ControlPlane.APIServer.Configure().
 		// The server dials a webhook's Service. These two keep such a call on this machine.
