@@ -11,7 +11,12 @@ import (
 	secretsv1 "github.com/quintet-operators/quintet/operators/aws/api/secretsmanager/v1alpha1"
 	snsv1 "github.com/quintet-operators/quintet/operators/aws/api/sns/v1alpha1"
 	sqsv1 "github.com/quintet-operators/quintet/operators/aws/api/sqs/v1alpha1"
+	"github.com/quintet-operators/quintet/operators/aws/internal/controller/bucket"
+	"github.com/quintet-operators/quintet/operators/aws/internal/controller/export"
 	"github.com/quintet-operators/quintet/operators/aws/internal/controller/queue"
+	"github.com/quintet-operators/quintet/operators/aws/internal/controller/secret"
+	"github.com/quintet-operators/quintet/operators/aws/internal/controller/subscription"
+	"github.com/quintet-operators/quintet/operators/aws/internal/controller/topic"
 	"github.com/quintet-operators/quintet/operators/aws/internal/engine"
 	"github.com/quintet-operators/quintet/shared/driver"
 	"github.com/quintet-operators/quintet/shared/manager"
@@ -23,11 +28,19 @@ func Operator() manager.Operator {
 	var f flags
 	return manager.Operator{
 		Name: "aws", AddToScheme: types.AddToScheme, Flags: f.declare, Configure: f.check,
-		Setup: func(_ context.Context, env driver.Env) (manager.Parts, error) {
-			e := engine.New(env, f.options)
-			return e.Parts(
-				engine.Add(e, queue.Kind()),
-			), nil
-		},
+		Setup: func(_ context.Context, env driver.Env) (manager.Parts, error) { return setUp(env, f.options) },
 	}
+}
+
+func setUp(env driver.Env, options engine.Options) (manager.Parts, error) {
+	e := engine.New(env, options)
+	resources := []*driver.Controller{
+		engine.Add(e, queue.Kind()),
+		engine.Add(e, topic.Kind()),
+		engine.Add(e, subscription.Kind()),
+		engine.Add(e, secret.Kind()),
+		engine.Add(e, bucket.Kind()),
+	}
+	exports, err := export.New(env, e.Resync("FieldExport"), resources)
+	return e.Parts(append(resources, exports)...), err
 }

@@ -8,13 +8,16 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	core "github.com/quintet-operators/quintet/operators/aws/api/core/v1alpha1"
 	"github.com/quintet-operators/quintet/operators/aws/internal/app"
 	"github.com/quintet-operators/quintet/operators/aws/sim"
+	"github.com/quintet-operators/quintet/shared/driver"
 	"github.com/quintet-operators/quintet/shared/testkit"
 )
 
@@ -23,6 +26,8 @@ const (
 	secretKey = "the-operators-secret-access-key"
 	ownerTag  = "quintet.dev/owner"
 	ack       = "services.k8s.aws/"
+
+	resyncAndJitter = 331 * time.Second
 )
 
 var suite = &testkit.Suite{Operator: app.Operator}
@@ -122,6 +127,56 @@ func (w *world) annotateNamespace(key, value string) {
 	w.T.Helper()
 	w.Annotate(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.Namespace}}, key, value)
 }
+
+// bringUp creates the objects and requires them to become Ready.
+func (w *world) bringUp(objects ...driver.Object) {
+	w.T.Helper()
+	for _, obj := range objects {
+		w.Create(obj)
+	}
+	w.Settle()
+	w.RequireReady(objects...)
+}
+
+// remove deletes the object and requires it to go.
+func (w *world) remove(obj driver.Object) {
+	w.T.Helper()
+	w.Delete(obj)
+	w.Settle()
+	require.False(w.T, w.Refresh(obj), "%s outlived its deletion: %+v", obj.GetName(), obj.GetConditions())
+}
+
+// resync gives every object the pass that it would get after the default period.
+func (w *world) resync() {
+	w.T.Helper()
+	w.Clock.Step(resyncAndJitter)
+	w.Settle()
+}
+
+// requireAtRest requires that neither a resync nor a restart writes or changes anything.
+func (w *world) requireAtRest() {
+	w.T.Helper()
+	w.RequireQuiet(w.resync)
+	w.Restart()
+	w.RequireQuiet(w.Settle)
+}
+
+// owner is the value of an object's owner tag.
+func (w *world) owner(obj driver.Object) string {
+	w.T.Helper()
+	home := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.Home}}
+	w.Refresh(home)
+	return string(home.UID) + "/" + obj.GetNamespace() + "/" + obj.GetName()
+}
+
+func reasons(cost testkit.Cost) (list []string) {
+	for _, event := range cost.Events {
+		list = append(list, event.Reason)
+	}
+	return list
+}
+
+func refTo(name string) *core.Reference { return &core.Reference{From: &core.ObjectName{Name: name}} }
 
 // snapshot is all of AWS, without what differs from one run to the next.
 func (w *world) snapshot() any {

@@ -53,14 +53,13 @@ func (p *pass) annotation(name string) string { return input.Text(p.obj.GetAnnot
 
 func (p *pass) namespaceAnnotation(name string) string { return input.Text(p.namespace[name]) }
 
-// Annotate sets an annotation. One that is set before a create is stored before it.
-func (s *Session) Annotate(name, value string) {
-	annotations := s.obj.GetAnnotations()
+func (p *pass) annotate(name, value string) {
+	annotations := p.obj.GetAnnotations()
 	if annotations == nil {
 		annotations = map[string]string{}
 	}
 	annotations[name] = value
-	s.obj.SetAnnotations(annotations)
+	p.obj.SetAnnotations(annotations)
 }
 
 func (p *pass) flag(name string) (bool, error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/quintet-operators/quintet/operators/aws/internal/remote"
 	"github.com/quintet-operators/quintet/shared/driver"
 	"github.com/quintet-operators/quintet/shared/own"
+	"github.com/quintet-operators/quintet/shared/plan"
 	"github.com/quintet-operators/quintet/shared/status"
 )
 
@@ -33,21 +34,32 @@ func (p *pass) create(ctx context.Context, spec Spec) (*Found, error) {
 		return nil, driver.Unsupported(spec.Unsupported...)
 	}
 	values := p.valuesToCreate(spec)
-	p.mark()
-	p.Annotate(createdWithAnnotation, JSON(core.LastApplied{Fields: p.Values.Names(), Tags: slices.Sorted(maps.Keys(spec.Tags))}))
-	found, _, err := own.Ensure(ctx, own.Resource[*Found]{
+	p.markCreate(spec)
+	found, planned, err := own.Ensure(ctx, own.Resource[*Found]{
 		Kind: p.kind, Name: p.name(), Fields: values.Names(), Recorded: p.recorded,
-		ID:     func(found *Found) string { return found.ARN },
 		Find:   func(context.Context) ([]*Found, error) { return nil, nil }, // we have just looked
 		Create: func(ctx context.Context) (*Found, error) { return p.sendCreate(ctx, spec, values) },
 	})
-	if remote.IsDuplicate(err) {
-		// Either someone was faster, or an earlier create of ours has landed.
-		if found, _ := p.resource.Find(ctx); found != nil {
-			return found, nil
-		}
+	if found != nil || planned || err != nil && !remote.IsDuplicate(err) {
+		return found, err
 	}
-	return found, err
+	// A duplicate means that someone was faster, or that an earlier create of ours has landed.
+	if found, findErr := p.resource.Find(ctx); found != nil || findErr != nil {
+		return found, findErr
+	}
+	if err == nil {
+		err = p.notVisibleYet(ctx)
+	}
+	return nil, err
+}
+
+// markCreate notes in annotations all that a process needs to finish a create that it did not start.
+func (p *pass) markCreate(spec Spec) {
+	p.mark()
+	p.annotate(createdWithAnnotation, JSON(core.LastApplied{Fields: p.Values.Names(), Tags: slices.Sorted(maps.Keys(spec.Tags))}))
+	for name, value := range spec.Marks {
+		p.annotate(name, value)
+	}
 }
 
 func (p *pass) sendCreate(ctx context.Context, spec Spec, values Values) (*Found, error) {
@@ -62,6 +74,9 @@ func (p *pass) sendCreate(ctx context.Context, spec Spec, values Values) (*Found
 	p.status.CreateRefused, p.Claimed = false, true
 	if err != nil {
 		return nil, err
+	}
+	if found != nil {
+		plan.Identify(ctx, found.ARN)
 	}
 	p.Inherited = false
 	p.noteApplied(p.Values.Names(), tags)

@@ -59,10 +59,10 @@ func (e *Engine) Resync(kind string) time.Duration {
 // reconciler is the engine for one kind.
 type reconciler struct {
 	*Engine
-	gvk           schema.GroupVersionKind
-	service, kind string
-	resync        time.Duration
-	controller    *driver.Controller
+	gvk        schema.GroupVersionKind
+	service    string
+	resync     time.Duration
+	controller *driver.Controller
 }
 
 // Add returns the controller of a kind.
@@ -73,7 +73,7 @@ func Add[T Object](e *Engine, kind Kind[T]) *driver.Controller {
 		panic(err) // the kind was left out of the scheme
 	}
 	service, _, _ := strings.Cut(gvk.Group, ".")
-	r := &reconciler{Engine: e, gvk: gvk, service: service, kind: gvk.Kind, resync: e.Resync(gvk.Kind)}
+	r := &reconciler{Engine: e, gvk: gvk, service: service, resync: e.Resync(gvk.Kind)}
 	run := func(step func(*pass, context.Context) error) func(context.Context, T) error {
 		return func(ctx context.Context, obj T) error {
 			p := r.newPass(ctx, obj, func(s *Session) Resource { return kind.Bind(obj, s) })
@@ -93,9 +93,9 @@ func Add[T Object](e *Engine, kind Kind[T]) *driver.Controller {
 }
 
 // finalizer is ACK's, so that objects can pass between it and us.
-func (r *reconciler) finalizer() string { return "finalizers." + r.gvk.Group + "/" + r.kind }
+func (r *reconciler) finalizer() string { return "finalizers." + r.gvk.Group + "/" + r.gvk.Kind }
 
 func (r *reconciler) newList() client.ObjectList {
-	list, _ := r.env.Client.Scheme().New(r.gvk.GroupVersion().WithKind(r.kind + "List")) // registered with its kind
+	list, _ := r.env.Client.Scheme().New(r.gvk.GroupVersion().WithKind(r.gvk.Kind + "List")) // registered with its kind
 	return list.(client.ObjectList)
 }

@@ -61,6 +61,8 @@ type Field struct {
 	// Moot, if set, reports whether the resource's other values leave this field without effect.
 	// It is then neither sent nor compared.
 	Moot func(Values) bool
+	// Overridden says that what makes the field moot also changes it in AWS, so it is reset afterwards.
+	Overridden bool
 }
 
 func (f Field) moot(values Values) bool { return f.Moot != nil && f.Moot(values) }

@@ -38,8 +38,8 @@ func (p *pass) owner() string { return desired.Owner(p.cluster, p.obj.GetNamespa
 
 // mark sets the annotations that go with the finalizer.
 func (p *pass) mark() {
-	p.Annotate(clusterAnnotation, p.cluster)
-	p.Annotate(claimedRegionAnnotation, p.Region)
+	p.annotate(clusterAnnotation, p.cluster)
+	p.annotate(claimedRegionAnnotation, p.Region)
 }
 
 func (p *pass) hasOurTag(found *Found) bool { return found.Tags[desired.OwnerTag] == p.owner() }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,7 +47,7 @@ type memory struct {
 func (r *reconciler) newPass(ctx context.Context, obj Object, bind func(*Session) Resource) *pass {
 	p := &pass{reconciler: r, status: obj.ResourceStatus(), memory: driver.Memory[memory](ctx)}
 	p.Session = Session{
-		Env: r.env, obj: obj,
+		Env: r.env, obj: obj, kind: r.gvk.Kind,
 		Deleting: obj.GetDeletionTimestamp() != nil, Claimed: controllerutil.ContainsFinalizer(obj, r.finalizer()),
 	}
 	p.resource = bind(&p.Session)
@@ -66,7 +65,7 @@ func (p *pass) sync(ctx context.Context) error {
 		return err
 	}
 	if found == nil {
-		if found, err = p.create(ctx, spec); found == nil {
+		if found, err = p.create(ctx, p.resource.Spec()); found == nil {
 			return err
 		}
 	}
@@ -167,7 +166,7 @@ func (p *pass) manage(ctx context.Context, found *Found) error {
 func (p *pass) claim(ctx context.Context, found *Found, adopting bool) error {
 	if !p.ReadOnly {
 		if adopting {
-			p.Annotate(adoptedAnnotation, "true")
+			p.annotate(adoptedAnnotation, "true")
 		}
 		p.mark()
 		if err := driver.Claim(ctx); err != nil {
@@ -179,17 +178,10 @@ func (p *pass) claim(ctx context.Context, found *Found, adopting bool) error {
 	}
 	p.status.CreateRefused = false
 	if found.InBin {
-		return plan.Do(ctx, p.change("restore"), p.resource.(restorer).Restore)
+		return plan.Do(ctx, p.Change("restore"), p.resource.(restorer).Restore)
 	}
 	return nil
 }
-
-func (p *pass) change(verb string, fields ...string) plan.Change {
-	return plan.Change{Verb: verb, Kind: p.kind, Name: p.name(), Fields: fields}
-}
-
-// name is the resource's, or the object's if the resource has none.
-func (p *pass) name() string { return cmp.Or(p.ID.Name, p.obj.GetName()) }
 
 func (p *pass) describe() string {
 	return fmt.Sprintf("%s %q in the account %s, region %s", p.kind, p.name(), p.Account, p.Region)

@@ -4,6 +4,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/quintet-operators/quintet/operators/aws/internal/desired"
 	"github.com/quintet-operators/quintet/operators/aws/internal/remote"
 	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/plan"
 )
 
 // Object is the Kubernetes side of a resource.
@@ -44,7 +46,8 @@ type Resource interface {
 
 	// Find returns nil if the resource does not exist. It must not touch the status: what it finds may be someone else's.
 	Find(ctx context.Context) (*Found, error)
-	// Create sends the tags in the same call. It may leave values for Update.
+	// Create sends the tags in the same call. It may leave values for Update,
+	// and return nil to have the result looked up.
 	Create(ctx context.Context, values Values, tags desired.Tags) (*Found, error)
 	// Read returns at least the named fields, or ErrMissing. A field that it leaves out has its default.
 	Read(ctx context.Context, fields []string) (Values, error)
@@ -76,6 +79,8 @@ type Spec struct {
 	Unsupported []string
 	// Recorded is what the kind's own status fields say, for when the ARN is missing.
 	Recorded Identity
+	// Marks are annotations to store before a create, for Find to read after a crash.
+	Marks map[string]string
 	// Batch says that one call updates any number of fields.
 	Batch bool
 	// Untaggable says that the resource has no tags.
@@ -111,7 +116,16 @@ type Session struct {
 	Inherited bool
 
 	obj        Object
+	kind       string
 	advisories []string
+}
+
+// name is the resource's, or the object's if the resource has none.
+func (s *Session) name() string { return cmp.Or(s.ID.Name, s.obj.GetName()) }
+
+// Change describes a change of the resource, for plan.Do.
+func (s *Session) Change(verb string, fields ...string) plan.Change {
+	return plan.Change{Verb: verb, Kind: s.kind, Name: s.name(), Fields: fields}
 }
 
 // Advise reports, in ACK.Advisory, something that does not keep the object from being Ready.

@@ -84,7 +84,7 @@ func (p *pass) noteApplied(fields []string, tags desired.Tags) {
 // dormant lists the moot fields that must return to their default once they count again.
 func (p *pass) dormant(spec Spec, actual Values, before core.LastApplied) (names []string) {
 	for _, field := range spec.Fields {
-		if field.moot(actual) && (field.LateInit || slices.Contains(before.Fields, field.Name)) {
+		if field.moot(actual) && (field.Overridden || slices.Contains(before.Fields, field.Name)) {
 			names = append(names, field.Name)
 		}
 	}
@@ -168,7 +168,7 @@ func (p *pass) update(ctx context.Context, batch []Field, changes, actual Values
 		values[field.Name] = changes[field.Name]
 		drift = drift && !field.Ref.isSet() && slices.Contains(before.Fields, field.Name)
 	}
-	change := p.change(plan.Update, values.Names()...)
+	change := p.Change(plan.Update, values.Names()...)
 	change.Drift = drift
 	return plan.Do(ctx, change, func(ctx context.Context) error {
 		if err := p.resource.Update(ctx, values); err != nil {
@@ -207,10 +207,10 @@ func (p *pass) wantedTags(spec Spec, actual desired.Tags) desired.Tags {
 
 func (p *pass) updateTags(ctx context.Context, tags desired.TagChange, before core.LastApplied, adopting bool) error {
 	keys := tags.Keys()
-	change := p.change(plan.Update, "tags")
+	change := p.Change(plan.Update, "tags")
 	change.Drift = driver.Settled(ctx) && !slices.ContainsFunc(keys, func(key string) bool { return !slices.Contains(before.Tags, key) })
 	if adopting {
-		change = p.change(plan.Adopt)
+		change = p.Change(plan.Adopt)
 	} else if len(keys) == 0 {
 		return nil
 	}

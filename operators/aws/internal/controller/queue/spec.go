@@ -55,7 +55,7 @@ func fields(s *sqsv1.QueueSpec) []engine.Field {
 		{Name: "visibilityTimeout", Slot: text(&s.VisibilityTimeout), Format: desired.Range(0, 43200), Default: "30", LateInit: true},
 		{Name: "kmsMasterKeyID", Slot: text(&s.KMSMasterKeyID), Ref: engine.KeyRef("kmsMasterKeyRef", s.KMSMasterKeyRef)},
 		{Name: "kmsDataKeyReusePeriodSeconds", Slot: text(&s.KMSDataKeyReusePeriodSeconds), Format: desired.Range(60, 86400), Default: "300", Moot: hasNoKey},
-		{Name: "sqsManagedSSEEnabled", Slot: text(&s.SQSManagedSSEEnabled), Format: desired.Bool(), Default: "true", LateInit: true, Moot: hasKey},
+		{Name: "sqsManagedSSEEnabled", Slot: text(&s.SQSManagedSSEEnabled), Format: desired.Bool(), Default: "true", LateInit: true, Moot: hasKey, Overridden: true},
 		{Name: "policy", Slot: text(&s.Policy), Format: desired.Policy(), Ref: engine.PolicyRef(s.PolicyRef)},
 		{Name: "redrivePolicy", Slot: text(&s.RedrivePolicy), Format: desired.JSON()},
 		{Name: "redriveAllowPolicy", Slot: text(&s.RedriveAllowPolicy), Format: desired.JSON()},

@@ -1,0 +1,223 @@
+package bucket
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/s3/types"
+
+	s3v1 "github.com/quintet-operators/quintet/operators/aws/api/s3/v1alpha1"
+	"github.com/quintet-operators/quintet/operators/aws/internal/desired"
+	"github.com/quintet-operators/quintet/operators/aws/internal/engine"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+// part is one of a bucket's configurations. Putting the empty value removes it.
+type part struct {
+	get func(context.Context) (string, error)
+	put func(ctx context.Context, value string) error
+	// unset is the code with which get fails if the bucket has none.
+	unset string
+}
+
+func (b *bucket) parts() map[string]part {
+	return map[string]part{
+		"ownershipControls": {b.getOwnership, b.putOwnership, "OwnershipControlsNotFoundError"},
+		"publicAccessBlock": {b.getBlock, b.putBlock, "NoSuchPublicAccessBlockConfiguration"},
+		"policy":            {b.getPolicy, b.putPolicy, "NoSuchBucketPolicy"},
+		"encryption":        {b.getEncryption, b.putEncryption, "ServerSideEncryptionConfigurationNotFoundError"},
+		"lifecycle":         {b.getLifecycle, b.putLifecycle, "NoSuchLifecycleConfiguration"},
+		"cors":              {b.getCORS, b.putCORS, "NoSuchCORSConfiguration"},
+		"versioning":        {get: b.getVersioning, put: b.putVersioning},
+		"notification":      {get: b.getNotification, put: b.putNotification},
+	}
+}
+
+// The spec's types and the SDK's differ only in the case of their names, which encoding/json
+// ignores. So JSON converts one to the other.
+
+// fromSDK returns the value of the spec's type Spec that a reply amounts to.
+func fromSDK[Spec any](reply any) (string, error) {
+	var spec Spec
+	if err := json.Unmarshal([]byte(engine.JSON(reply)), &spec); err != nil {
+		return "", err
+	}
+	return desired.BucketDocument().Parse(engine.JSON(spec))
+}
+
+// withSDK calls send with a value in the SDK's type.
+func withSDK[SDK any](value string, send func(*SDK) (any, error)) error {
+	var document SDK
+	if value != "" {
+		if err := json.Unmarshal([]byte(value), &document); err != nil {
+			return driver.Terminal(status.InvalidSpec, err) // a number beyond 32 bits
+		}
+	}
+	_, err := send(&document)
+	return err
+}
+
+func (b *bucket) getOwnership(ctx context.Context) (string, error) {
+	name, owner := b.target()
+	out, err := b.S3().GetBucketOwnershipControls(ctx, &s3.GetBucketOwnershipControlsInput{Bucket: name, ExpectedBucketOwner: owner})
+	if err != nil {
+		return "", err
+	}
+	return fromSDK[s3v1.OwnershipControls](out.OwnershipControls)
+}
+
+func (b *bucket) putOwnership(ctx context.Context, value string) error {
+	name, owner := b.target()
+	return withSDK(value, func(controls *types.OwnershipControls) (any, error) {
+		return b.S3().PutBucketOwnershipControls(ctx, &s3.PutBucketOwnershipControlsInput{Bucket: name, ExpectedBucketOwner: owner, OwnershipControls: controls})
+	})
+}
+
+func (b *bucket) getBlock(ctx context.Context) (string, error) {
+	name, owner := b.target()
+	out, err := b.S3().GetPublicAccessBlock(ctx, &s3.GetPublicAccessBlockInput{Bucket: name, ExpectedBucketOwner: owner})
+	if err != nil {
+		return "", err
+	}
+	// Not through fromSDK, for which four times false is no value, and so the default: four times true.
+	block := cmp.Or(out.PublicAccessBlockConfiguration, &types.PublicAccessBlockConfiguration{})
+	return engine.JSON(s3v1.PublicAccessBlock{
+		BlockPublicACLs: block.BlockPublicAcls, BlockPublicPolicy: block.BlockPublicPolicy,
+		IgnorePublicACLs: block.IgnorePublicAcls, RestrictPublicBuckets: block.RestrictPublicBuckets,
+	}), nil
+}
+
+func (b *bucket) putBlock(ctx context.Context, value string) error {
+	name, owner := b.target()
+	return withSDK(value, func(block *types.PublicAccessBlockConfiguration) (any, error) {
+		block.BlockPublicAcls = new(aws.ToBool(block.BlockPublicAcls)) // S3 refuses a document with no switch at all
+		return b.S3().PutPublicAccessBlock(ctx, &s3.PutPublicAccessBlockInput{Bucket: name, ExpectedBucketOwner: owner, PublicAccessBlockConfiguration: block})
+	})
+}
+
+func (b *bucket) getPolicy(ctx context.Context) (string, error) {
+	name, owner := b.target()
+	out, err := b.S3().GetBucketPolicy(ctx, &s3.GetBucketPolicyInput{Bucket: name, ExpectedBucketOwner: owner})
+	if err != nil {
+		return "", err
+	}
+	return aws.ToString(out.Policy), nil
+}
+
+func (b *bucket) putPolicy(ctx context.Context, value string) (err error) {
+	name, owner := b.target()
+	if value == "" {
+		_, err = b.S3().DeleteBucketPolicy(ctx, &s3.DeleteBucketPolicyInput{Bucket: name, ExpectedBucketOwner: owner})
+	} else {
+		_, err = b.S3().PutBucketPolicy(ctx, &s3.PutBucketPolicyInput{Bucket: name, ExpectedBucketOwner: owner, Policy: &value})
+	}
+	return err
+}
+
+func (b *bucket) getEncryption(ctx context.Context) (string, error) {
+	name, owner := b.target()
+	out, err := b.S3().GetBucketEncryption(ctx, &s3.GetBucketEncryptionInput{Bucket: name, ExpectedBucketOwner: owner})
+	if err != nil {
+		return "", err
+	}
+	if config := out.ServerSideEncryptionConfiguration; config != nil && len(config.Rules) > 0 {
+		b.blockedEncryption = config.Rules[0].BlockedEncryptionTypes
+	}
+	return fromSDK[s3v1.Encryption](out.ServerSideEncryptionConfiguration)
+}
+
+func (b *bucket) putEncryption(ctx context.Context, value string) error {
+	name, owner := b.target()
+	return withSDK(value, func(config *types.ServerSideEncryptionConfiguration) (any, error) {
+		if len(config.Rules) > 0 {
+			config.Rules[0].BlockedEncryptionTypes = b.blockedEncryption
+		}
+		return b.S3().PutBucketEncryption(ctx, &s3.PutBucketEncryptionInput{Bucket: name, ExpectedBucketOwner: owner, ServerSideEncryptionConfiguration: config})
+	})
+}
+
+func (b *bucket) getVersioning(ctx context.Context) (string, error) {
+	name, owner := b.target()
+	out, err := b.S3().GetBucketVersioning(ctx, &s3.GetBucketVersioningInput{Bucket: name, ExpectedBucketOwner: owner})
+	if err != nil {
+		return "", err
+	}
+	return fromSDK[s3v1.Toggle](out)
+}
+
+func (b *bucket) putVersioning(ctx context.Context, value string) error {
+	name, owner := b.target()
+	return withSDK(value, func(config *types.VersioningConfiguration) (any, error) {
+		return b.S3().PutBucketVersioning(ctx, &s3.PutBucketVersioningInput{Bucket: name, ExpectedBucketOwner: owner, VersioningConfiguration: config})
+	})
+}
+
+func (b *bucket) getLifecycle(ctx context.Context) (string, error) {
+	name, owner := b.target()
+	out, err := b.S3().GetBucketLifecycleConfiguration(ctx, &s3.GetBucketLifecycleConfigurationInput{Bucket: name, ExpectedBucketOwner: owner})
+	if err != nil {
+		return "", err
+	}
+	b.minimumObjectSize = out.TransitionDefaultMinimumObjectSize
+	return fromSDK[s3v1.Lifecycle](out)
+}
+
+func (b *bucket) putLifecycle(ctx context.Context, value string) error {
+	name, owner := b.target()
+	return withSDK(value, func(config *types.BucketLifecycleConfiguration) (any, error) {
+		if len(config.Rules) == 0 {
+			return b.S3().DeleteBucketLifecycle(ctx, &s3.DeleteBucketLifecycleInput{Bucket: name, ExpectedBucketOwner: owner})
+		}
+		for i, rule := range config.Rules {
+			if rule.Filter == nil && rule.Prefix == nil { //nolint:staticcheck // manifests still use the older form
+				config.Rules[i].Filter = &types.LifecycleRuleFilter{Prefix: new("")}
+			}
+		}
+		return b.S3().PutBucketLifecycleConfiguration(ctx, &s3.PutBucketLifecycleConfigurationInput{
+			Bucket: name, ExpectedBucketOwner: owner, LifecycleConfiguration: config, TransitionDefaultMinimumObjectSize: b.minimumObjectSize,
+		})
+	})
+}
+
+func (b *bucket) getCORS(ctx context.Context) (string, error) {
+	name, owner := b.target()
+	out, err := b.S3().GetBucketCors(ctx, &s3.GetBucketCorsInput{Bucket: name, ExpectedBucketOwner: owner})
+	if err != nil {
+		return "", err
+	}
+	return fromSDK[s3v1.CORS](out)
+}
+
+func (b *bucket) putCORS(ctx context.Context, value string) error {
+	name, owner := b.target()
+	return withSDK(value, func(config *types.CORSConfiguration) (any, error) {
+		if len(config.CORSRules) == 0 {
+			return b.S3().DeleteBucketCors(ctx, &s3.DeleteBucketCorsInput{Bucket: name, ExpectedBucketOwner: owner})
+		}
+		return b.S3().PutBucketCors(ctx, &s3.PutBucketCorsInput{Bucket: name, ExpectedBucketOwner: owner, CORSConfiguration: config})
+	})
+}
+
+func (b *bucket) getNotification(ctx context.Context) (string, error) {
+	name, owner := b.target()
+	out, err := b.S3().GetBucketNotificationConfiguration(ctx, &s3.GetBucketNotificationConfigurationInput{Bucket: name, ExpectedBucketOwner: owner})
+	if err != nil {
+		return "", err
+	}
+	b.eventBridge = out.EventBridgeConfiguration
+	return fromSDK[s3v1.Notification](out)
+}
+
+func (b *bucket) putNotification(ctx context.Context, value string) error {
+	name, owner := b.target()
+	return withSDK(value, func(config *types.NotificationConfiguration) (any, error) {
+		config.EventBridgeConfiguration = b.eventBridge
+		return b.S3().PutBucketNotificationConfiguration(ctx, &s3.PutBucketNotificationConfigurationInput{
+			Bucket: name, ExpectedBucketOwner: owner, NotificationConfiguration: config,
+		})
+	})
+}

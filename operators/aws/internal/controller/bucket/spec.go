@@ -1,0 +1,128 @@
+// Package bucket manages S3 buckets.
+package bucket
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"regexp"
+
+	s3v1 "github.com/quintet-operators/quintet/operators/aws/api/s3/v1alpha1"
+	snsv1 "github.com/quintet-operators/quintet/operators/aws/api/sns/v1alpha1"
+	sqsv1 "github.com/quintet-operators/quintet/operators/aws/api/sqs/v1alpha1"
+	"github.com/quintet-operators/quintet/operators/aws/internal/desired"
+	"github.com/quintet-operators/quintet/operators/aws/internal/engine"
+	"github.com/quintet-operators/quintet/shared/driver"
+)
+
+// What a new bucket has.
+const (
+	defaultOwnership  = `{"rules":[{"objectOwnership":"BucketOwnerEnforced"}]}`
+	defaultBlock      = `{"blockPublicACLs":true,"blockPublicPolicy":true,"ignorePublicACLs":true,"restrictPublicBuckets":true}`
+	defaultEncryption = `{"rules":[{"applyServerSideEncryptionByDefault":{"sseAlgorithm":"AES256"},"bucketKeyEnabled":false}]}`
+	// Versioning cannot be turned off again.
+	defaultVersioning = `{"status":"Suspended"}`
+)
+
+// Old buckets may have names that new ones may not, so S3 judges the rest.
+var plausibleName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{2,254}$`)
+
+// Kind returns Bucket for the engine.
+func Kind() engine.Kind[*s3v1.Bucket] {
+	return engine.Kind[*s3v1.Bucket]{
+		Bind: func(obj *s3v1.Bucket, s *engine.Session) engine.Resource {
+			return &bucket{Session: s, obj: obj, unreadable: map[string]error{}}
+		},
+		Needs:     notified,
+		Providers: []engine.Object{&sqsv1.Queue{}, &snsv1.Topic{}},
+	}
+}
+
+func notified(obj *s3v1.Bucket) (arns []string) {
+	if n := obj.Spec.Notification; n != nil {
+		for _, c := range n.QueueConfigurations {
+			arns = append(arns, c.QueueARN)
+		}
+		for _, c := range n.TopicConfigurations {
+			arns = append(arns, c.TopicARN)
+		}
+	}
+	return arns
+}
+
+func (b *bucket) Spec() engine.Spec {
+	s := &b.obj.Spec
+	spec := engine.Spec{Name: s.Name, Fields: fields(s), Unsupported: desired.UnsupportedBucketFields(s)}
+	if s.Tagging != nil {
+		spec.Tags, spec.Invalid = engine.TagMap("spec.tagging.tagSet", s.Tagging.TagSet)
+	}
+	if !plausibleName.MatchString(s.Name) {
+		spec.Invalid = driver.Invalid("spec.name", "must be 3 to 63 lower-case letters, digits, dots and hyphens")
+	}
+	for i, field := range spec.Fields {
+		spec.Fields[i].Moot = func(engine.Values) bool { return b.unreadable[field.Name] != nil }
+	}
+	return spec
+}
+
+// fields has policy after the two that can make S3 refuse it.
+func fields(s *s3v1.BucketSpec) []engine.Field {
+	document := desired.BucketDocument()
+	return []engine.Field{
+		{Name: "ownershipControls", Slot: ownership(s), Format: document, Default: defaultOwnership, LateInit: true},
+		{Name: "publicAccessBlock", Slot: engine.Document(&s.PublicAccessBlock), Format: desired.ComparedBy(document.Same), Default: defaultBlock},
+		{Name: "policy", Slot: engine.Text(&s.Policy), Format: desired.Policy()},
+		{Name: "encryption", Slot: engine.Document(&s.Encryption), Format: document, Default: defaultEncryption, LateInit: true},
+		{Name: "versioning", Slot: engine.Document(&s.Versioning), Format: document, Default: defaultVersioning},
+		{Name: "lifecycle", Slot: engine.Document(&s.Lifecycle), Format: document},
+		{Name: "cors", Slot: engine.Document(&s.CORS), Format: document},
+		{Name: "notification", Slot: engine.Document(&s.Notification), Format: document},
+	}
+}
+
+// ownership reads objectOwnership as a short form of ownershipControls, so that editing it has an effect.
+func ownership(s *s3v1.BucketSpec) engine.Slot {
+	if s.OwnershipControls == nil && s.ObjectOwnership != "" {
+		return engine.Document(new(&s3v1.OwnershipControls{Rules: []s3v1.OwnershipRule{{ObjectOwnership: s.ObjectOwnership}}}))
+	}
+	return engine.Document(&s.OwnershipControls)
+}
+
+// objectOwnership is the setting that the spec asks for, in either form.
+func objectOwnership(s *s3v1.BucketSpec) string {
+	if s.OwnershipControls != nil && len(s.OwnershipControls.Rules) > 0 {
+		return s.OwnershipControls.Rules[0].ObjectOwnership
+	}
+	return s.ObjectOwnership
+}
+
+// Prepare checks the fields that only repeat what is said elsewhere.
+func (b *bucket) Prepare(context.Context) error {
+	s := &b.obj.Spec
+	if s.ObjectOwnership != "" && s.ObjectOwnership != objectOwnership(s) {
+		b.Advise("spec.objectOwnership has no effect, since spec.ownershipControls says otherwise")
+	}
+	if s.CreateBucketConfiguration == nil {
+		return nil
+	}
+	constraint := cmp.Or(s.CreateBucketConfiguration.LocationConstraint, b.Region)
+	if constraint != b.Region && (constraint != "EU" || b.Region != "eu-west-1") {
+		return driver.Invalid("spec.createBucketConfiguration.locationConstraint",
+			"is %.64q, but the object's region is %s; choose the region with the annotation services.k8s.aws/region", constraint, b.Region)
+	}
+	return nil
+}
+
+func (b *bucket) Identify(fields map[string]string) (engine.Identity, error) {
+	if !plausibleName.MatchString(fields["name"]) {
+		return engine.Identity{}, errors.New(`needs "name", the name of a bucket`)
+	}
+	return engine.Identity{Name: fields["name"]}, nil
+}
+
+func (b *bucket) Adopt(tags desired.Tags) {
+	b.obj.Spec = s3v1.BucketSpec{Name: b.ID.Name, Namespace: b.obj.Spec.Namespace} // the schema lets neither change
+	if len(tags) > 0 {
+		b.obj.Spec.Tagging = &s3v1.Tagging{TagSet: engine.TagList(tags, engine.SpecTag)}
+	}
+}

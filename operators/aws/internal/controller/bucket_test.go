@@ -1,0 +1,234 @@
+package controller_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	core "github.com/quintet-operators/quintet/operators/aws/api/core/v1alpha1"
+	s3v1 "github.com/quintet-operators/quintet/operators/aws/api/s3/v1alpha1"
+	"github.com/quintet-operators/quintet/operators/aws/sim"
+	"github.com/quintet-operators/quintet/shared/status"
+	"github.com/quintet-operators/quintet/shared/testkit"
+)
+
+func newBucket(name string, annotations ...string) *s3v1.Bucket {
+	return &s3v1.Bucket{ObjectMeta: named(name, annotations...), Spec: s3v1.BucketSpec{Name: name, Tagging: &s3v1.Tagging{TagSet: teamTag()}}}
+}
+
+func bucketStory(behavior sim.Behavior) testkit.Scenario {
+	return func(kit *testkit.World) testkit.Story {
+		w, b := withAWS(kit), newBucket("assets")
+		w.aws.Behave(behavior)
+		w.seed("Bucket", "assets-2", nil, nil)
+		story := testkit.Story{Object: b, Snapshot: w.snapshot, Secrets: []string{secretKey}}
+		if behavior.DropBucketTags {
+			return story
+		}
+		b.Spec.Policy = policyFor("arn:aws:s3:::assets/*")
+		story.Edits = []func(){func() {
+			w.Edit(b, func() { b.Spec.Policy, b.Spec.Versioning = nil, &s3v1.Toggle{Status: "Enabled"} })
+		}}
+		story.Spoil = func() string {
+			b.Spec.CreateBucketConfiguration = &s3v1.CreateBucketConfiguration{LocationConstraint: "eu-west-1"}
+			return "locationConstraint"
+		}
+		return story
+	}
+}
+
+func TestBucketSurvivesEveryCrash(t *testing.T) { suite.Sweep(t, bucketStory(sim.Behavior{})) }
+
+func TestBucketSurvivesEveryCrashOnAServerThatDropsTags(t *testing.T) {
+	suite.Sweep(t, bucketStory(sim.Behavior{DropBucketTags: true}))
+}
+
+func TestBucketSpeaksTheOperatingLanguage(t *testing.T) {
+	suite.Conformance(t, bucketStory(sim.Behavior{}))
+}
+
+// fullBucket sets every supported field. Its policy is public, which the default block would refuse.
+func fullBucket(name, queueARN string) *s3v1.Bucket {
+	n := func(v int64) *int64 { return &v }
+	b := newBucket(name)
+	b.Spec.CreateBucketConfiguration = &s3v1.CreateBucketConfiguration{LocationConstraint: region}
+	b.Spec.OwnershipControls = &s3v1.OwnershipControls{Rules: []s3v1.OwnershipRule{{ObjectOwnership: "ObjectWriter"}}}
+	b.Spec.PublicAccessBlock = &s3v1.PublicAccessBlock{BlockPublicACLs: new(false)}
+	b.Spec.Policy = new(`{"Statement": [{"Effect": "Allow", "Principal": "*", "Action": ["s3:GetObject"], "Resource": "arn:aws:s3:::` + name + `/*"}]}`)
+	b.Spec.Encryption = &s3v1.Encryption{Rules: []s3v1.EncryptionRule{{ApplyServerSideEncryptionByDefault: &s3v1.EncryptionDefault{SSEAlgorithm: "aws:kms", KMSMasterKeyID: "alias/b"}}}}
+	b.Spec.Versioning = &s3v1.Toggle{Status: "Enabled"}
+	b.Spec.CORS = &s3v1.CORS{CORSRules: []s3v1.CORSRule{{AllowedMethods: []string{"GET", "PUT"}, AllowedOrigins: []string{"*"}, MaxAgeSeconds: n(60)}}}
+	b.Spec.Lifecycle = &s3v1.Lifecycle{Rules: []s3v1.LifecycleRule{
+		{Status: "Enabled", AbortIncompleteMultipartUpload: &s3v1.AbortUpload{DaysAfterInitiation: n(7)}},
+		{ID: "old", Status: "Enabled", Prefix: new("logs/"), Transitions: []s3v1.Transition{{Days: n(0), StorageClass: "GLACIER"}}},
+		{
+			ID: "tagged", Status: "Disabled", Expiration: &s3v1.Expiration{Date: new(metav1.NewTime(time.Date(2040, 1, 1, 0, 0, 0, 0, time.UTC)))},
+			Filter:                      &s3v1.LifecycleFilter{And: &s3v1.LifecycleConjunction{PrefixAndTags: s3v1.PrefixAndTags{Prefix: "a/", Tags: teamTag()}}},
+			NoncurrentVersionExpiration: &s3v1.NoncurrentAge{NoncurrentDays: n(30)},
+		},
+	}}
+	b.Spec.Notification = &s3v1.Notification{QueueConfigurations: []s3v1.QueueNotification{{QueueARN: queueARN, EventSelector: s3v1.EventSelector{
+		Events: []string{"s3:ObjectCreated:*"},
+		Filter: &s3v1.NotificationFilter{Key: &s3v1.KeyFilter{FilterRules: []s3v1.FilterRule{{Name: "suffix", Value: ".jpg"}}}},
+	}}}}
+	return b
+}
+
+func (w *world) queueForS3() string {
+	return w.seed("Queue", "events", pairs("Policy", `{"Principal":{"Service":"s3.amazonaws.com"}}`), nil)
+}
+
+func TestEveryBucketPartIsAppliedAndThenReset(t *testing.T) {
+	w := newWorld(t)
+	b := fullBucket("assets", w.queueForS3())
+	assert.Equal(t, []string{
+		"CreateBucket", "PutPublicAccessBlock", "PutBucketPolicy", "PutBucketEncryption", "PutBucketVersioning",
+		"PutBucketLifecycleConfiguration", "PutBucketCors", "PutBucketNotificationConfiguration",
+	}, w.mutations(func() { w.bringUp(b) }))
+	parts := w.resource("Bucket", "assets").Attributes
+	for part, text := range pairs("ownershipControls", "ObjectWriter", "encryption", "<KMSMasterKeyID>alias/b<", "cors", "<MaxAgeSeconds>60<",
+		"lifecycle", "<Days>0<", "notification", "<Name>Suffix<", "versioning", "Enabled") {
+		assert.Contains(t, parts[part], text)
+	}
+	assert.Equal(t, "http://assets.s3.amazonaws.com/", b.Status.Location)
+	assert.Equal(t, "arn:aws:s3:::assets", b.Status.ACKResourceMetadata.ARN)
+	w.requireAtRest()
+
+	w.drift("Bucket", "assets", func(r *sim.Resource) {
+		r.Attributes["notification"] = strings.Replace(r.Attributes["notification"], "<Queue", "<EventBridgeConfiguration/><Queue", 1)
+	})
+	w.Edit(b, func() { b.Spec = newBucket("assets").Spec })
+	w.Settle()
+	w.RequireReady(b)
+	parts = w.resource("Bucket", "assets").Attributes
+	assert.Equal(t, 4, strings.Count(parts["publicAccessBlock"], "true"))
+	assert.Contains(t, parts["ownershipControls"], "BucketOwnerEnforced")
+	assert.Contains(t, parts["encryption"], "AES256")
+	assert.Contains(t, parts["versioning"], "Suspended")
+	assert.Contains(t, parts["notification"], "EventBridge", "the spec has no field for it")
+	assert.NotContains(t, parts["notification"], "Queue")
+	assert.Len(t, parts, 5, "policy, lifecycle and cors are gone")
+	w.requireAtRest()
+}
+
+func TestAnAdoptedBucketsSpecHoldsEveryPart(t *testing.T) {
+	w := newWorld(t)
+	first := fullBucket("assets", w.queueForS3())
+	first.Annotations[ack+"deletion-policy"] = "retain"
+	w.bringUp(first)
+	w.remove(first)
+	b := &s3v1.Bucket{ObjectMeta: adopting("name", "assets")}
+	assert.Equal(t, []string{"PutBucketTagging"}, w.mutations(func() { w.bringUp(b) }))
+	assert.Equal(t, first.Spec.CORS, b.Spec.CORS)
+	assert.Equal(t, first.Spec.Lifecycle.Rules[1:], b.Spec.Lifecycle.Rules[1:])
+	assert.Equal(t, first.Spec.Tagging, b.Spec.Tagging)
+	assert.Subset(t, b.Status.LastApplied.Fields, first.Status.LastApplied.Fields)
+	w.requireAtRest()
+}
+
+func TestOnlyThePartsThatMatterAreReadAndAlwaysForTheRightOwner(t *testing.T) {
+	w, b := newWorld(t), newBucket("assets")
+	w.bringUp(b)
+	assert.Equal(t, "AES256", b.Spec.Encryption.Rules[0].ApplyServerSideEncryptionByDefault.SSEAlgorithm)
+	assert.Equal(t, "BucketOwnerEnforced", b.Spec.OwnershipControls.Rules[0].ObjectOwnership)
+	w.Serve("assets.s3."+region+".amazonaws.com", http.HandlerFunc(func(rw http.ResponseWriter, req *http.Request) {
+		assert.Equal(t, sim.Account, req.Header.Get("X-Amz-Expected-Bucket-Owner"), req.URL)
+		w.aws.ServeHTTP(rw, req)
+	}))
+	assert.Equal(t, []string{"GetBucketTagging", "GetBucketOwnershipControls", "GetBucketEncryption"}, w.actions(w.resync))
+	w.Edit(b, func() { b.Spec = fullBucket("assets", w.queueForS3()).Spec })
+	w.Settle()
+	w.RequireReady(b)
+	w.remove(b)
+}
+
+func TestABucketWhosePolicyIsRefusedStaysOurs(t *testing.T) {
+	w, fixed, dropped := newWorld(t), newBucket("fixed"), newBucket("dropped")
+	for _, b := range []*s3v1.Bucket{fixed, dropped} {
+		b.Spec.Policy, b.Spec.Versioning = policyFor("arn:aws:s3:::another"), &s3v1.Toggle{Status: "Enabled"}
+		w.Create(b)
+	}
+	w.Settle()
+	w.RequireReconciling(fixed, status.RemoteError, "spec.policy", "MalformedPolicy")
+	assert.Contains(t, w.resource("Bucket", "fixed").Attributes["versioning"], "Enabled", "one failing part does not stop the others")
+
+	w.Edit(fixed, func() { fixed.Spec.Policy = policyFor("arn:aws:s3:::fixed") })
+	w.remove(dropped)
+	w.RequireReady(fixed)
+	assert.False(t, w.exists("Bucket", "dropped"))
+}
+
+func TestAPartThatCannotBeReadDoesNotStopTheOthers(t *testing.T) {
+	w, b := newWorld(t), newBucket("assets")
+	b.Spec.Versioning = &s3v1.Toggle{Status: "Enabled"}
+	w.aws.Refuse("GetBucketEncryption", "AccessDenied", "Access Denied")
+	w.Create(b)
+	assert.Equal(t, []string{"CreateBucket", "PutBucketVersioning"}, w.mutations(w.Settle))
+	w.RequireReconciling(b, status.CredentialsError, "read encryption")
+}
+
+func TestABucketIsNeverEmptied(t *testing.T) {
+	w, b := newWorld(t), newBucket("assets")
+	w.bringUp(b)
+	w.drift("Bucket", "assets", func(r *sim.Resource) { r.Attributes["objects"] = "3" })
+	w.Delete(b)
+	w.Settle()
+	w.RequireReconciling(b, status.RemoteError, "BucketNotEmpty", "retain")
+	w.drift("Bucket", "assets", func(r *sim.Resource) { delete(r.Attributes, "objects") })
+	w.remove(b)
+}
+
+func TestBucketsElsewhereAreReportedAndLeftAlone(t *testing.T) {
+	w, theirs, far, bad := newWorld(t), newBucket("theirs"), newBucket("far"), newBucket("bad")
+	bad.Spec.Name = "Upper_Case"
+	w.aws.Add(sim.Resource{Kind: "Bucket", Name: "theirs", Region: region, Account: otherAccount})
+	w.aws.Add(sim.Resource{Kind: "Bucket", Name: "far", Region: "eu-west-1"})
+	w.Create(theirs, far, bad)
+	w.Settle()
+	w.RequireReconciling(theirs, status.CredentialsError, "may be another's")
+	w.RequireStalled(far, status.InvalidSpec, "exists outside "+region)
+	w.RequireStalled(bad, status.InvalidSpec, "InvalidBucketName")
+	for _, b := range []*s3v1.Bucket{theirs, far, bad} {
+		w.remove(b)
+	}
+	assert.Len(t, w.aws.Resources(), 2)
+}
+
+func TestUSEast1TakesNoLocationConstraint(t *testing.T) {
+	w, b := newWorld(t), newBucket("assets", ack+"region", "us-east-1")
+	b.Spec.CreateBucketConfiguration = &s3v1.CreateBucketConfiguration{LocationConstraint: "us-east-1"}
+	w.bringUp(b)
+	assert.Equal(t, "/assets", b.Status.Location)
+}
+
+func TestObjectOwnershipCanBeEdited(t *testing.T) {
+	w, b := newWorld(t), newBucket("assets")
+	b.Spec.ObjectOwnership = "ObjectWriter"
+	assert.Equal(t, []string{"CreateBucket"}, w.mutations(func() { w.bringUp(b) }))
+	w.Edit(b, func() { b.Spec.ObjectOwnership = "BucketOwnerPreferred" })
+	w.Settle()
+	assert.Contains(t, w.resource("Bucket", "assets").Attributes["ownershipControls"], "BucketOwnerPreferred")
+
+	w.Edit(b, func() { b.Spec.OwnershipControls = fullBucket("", "").Spec.OwnershipControls })
+	w.Settle()
+	assert.Contains(t, w.resource("Bucket", "assets").Attributes["ownershipControls"], "ObjectWriter")
+	assert.Contains(t, w.Condition(b, core.ConditionAdvisory).Message, "spec.objectOwnership has no effect")
+}
+
+func TestUnsupportedBucketFieldsAreNamedAndACKsDefaultsAreNot(t *testing.T) {
+	w, site, directory, inherited := newWorld(t), newBucket("site"), newBucket("fast--usw2-az1--x-s3"), newBucket("inherited")
+	site.Spec.ACL, site.Spec.Website = "public-read", &s3v1.Website{IndexDocument: &s3v1.IndexDocument{Suffix: "index.html"}}
+	s := &inherited.Spec
+	s.ABAC, s.Accelerate, s.RequestPayment = &s3v1.Toggle{Status: "Disabled"}, &s3v1.Toggle{Status: "Suspended"}, &s3v1.RequestPayment{Payer: "BucketOwner"}
+	s.ACL, s.GrantFullControl, s.ObjectLockEnabledForBucket = "bucket-owner-full-control|private", "id=abc", new(false)
+	s.Logging, s.Website, s.Versioning, s.CORS, s.Notification, s.Policy = &s3v1.Logging{}, &s3v1.Website{}, &s3v1.Toggle{}, &s3v1.CORS{}, &s3v1.Notification{}, new("")
+	w.Create(site, directory, inherited)
+	assert.Equal(t, []string{"CreateBucket"}, w.mutations(w.Settle))
+	w.RequireStalled(site, status.Unsupported, "spec.acl, spec.website")
+	w.RequireStalled(directory, status.Unsupported, "directory bucket")
+	w.RequireReady(inherited)
+}

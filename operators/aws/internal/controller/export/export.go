@@ -1,0 +1,127 @@
+// Package export copies values of synced resources into ConfigMaps and Secrets.
+package export
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	core "github.com/quintet-operators/quintet/operators/aws/api/core/v1alpha1"
+	"github.com/quintet-operators/quintet/operators/aws/internal/desired"
+	"github.com/quintet-operators/quintet/operators/aws/internal/engine"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/kube"
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+// ACK adds this one. An export leaves nothing to clean up, so we only remove it.
+const ackFinalizer = "finalizers.services.k8s.aws/FieldExport"
+
+type exporter struct {
+	env     driver.Env
+	sources []schema.GroupKind
+}
+
+// New returns the controller of the exports whose source is in the group of one of the given controllers.
+// Other exports belong to other controllers, which share the CRD.
+func New(env driver.Env, resync time.Duration, sources []*driver.Controller) (*driver.Controller, error) {
+	e := &exporter{env: env}
+	watches := []driver.Watch{
+		{Object: engine.Metadata("ConfigMap"), Refs: targetIf(configMapKind)},
+		{Object: kube.SecretMetadata(), Refs: targetIf(secretKind)},
+	}
+	for _, source := range sources {
+		gvk, err := env.Client.GroupVersionKindFor(source.Object())
+		if err != nil {
+			return nil, err
+		}
+		e.sources = append(e.sources, gvk.GroupKind())
+		watches = append(watches, driver.Watch{Object: source.Object(), Refs: sourceIf(gvk.GroupKind()), Optional: true})
+	}
+	return driver.New(env, driver.Kind[*core.FieldExport]{
+		Sync: e.sync, OldFinalizers: []string{ackFinalizer}, Mirror: engine.Mirror[*core.FieldExport], Resync: resync, Watches: watches,
+		Indexes: []driver.Index{{Object: &core.FieldExport{}, Field: slotIndex, Extract: func(obj client.Object) []string {
+			return []string{targetOf(obj.(*core.FieldExport)).String()}
+		}}},
+		Ignore: func(export *core.FieldExport) bool {
+			return !slices.ContainsFunc(e.sources, func(kind schema.GroupKind) bool { return kind.Group == export.Spec.From.Resource.Group })
+		},
+	}), nil
+}
+
+func sourceOf(export *core.FieldExport) (schema.GroupKind, client.ObjectKey) {
+	from := export.Spec.From.Resource
+	return schema.GroupKind{Group: from.Group, Kind: from.Kind}, client.ObjectKey{Namespace: export.Namespace, Name: from.Name}
+}
+
+func sourceIf(kind schema.GroupKind) func(client.Object) []types.NamespacedName {
+	return func(obj client.Object) []types.NamespacedName {
+		if sourceKind, name := sourceOf(obj.(*core.FieldExport)); sourceKind == kind {
+			return []types.NamespacedName{name}
+		}
+		return nil
+	}
+}
+
+func targetOf(export *core.FieldExport) target {
+	to := export.Spec.To
+	return target{
+		kind: to.Kind, key: cmp.Or(to.Key, export.Namespace+"."+export.Name),
+		name: client.ObjectKey{Namespace: cmp.Or(to.Namespace, export.Namespace), Name: to.Name},
+	}
+}
+
+func targetIf(kind string) func(client.Object) []types.NamespacedName {
+	return func(obj client.Object) []types.NamespacedName {
+		if to := targetOf(obj.(*core.FieldExport)); to.kind == kind {
+			return []types.NamespacedName{to.name}
+		}
+		return nil
+	}
+}
+
+func (e *exporter) sync(ctx context.Context, export *core.FieldExport) error {
+	to := targetOf(export)
+	engine.SetAdvisories(export)
+	if err := e.checkTarget(ctx, export, to); err != nil {
+		return err
+	}
+	if to.name.Namespace != export.Namespace {
+		engine.SetAdvisories(export, "spec.to refers to another namespace, "+to.name.Namespace)
+	}
+	value, err := e.value(ctx, export)
+	if err != nil {
+		return err
+	}
+	return e.write(ctx, to, value)
+}
+
+func (e *exporter) value(ctx context.Context, export *core.FieldExport) (string, error) {
+	const pathField = "spec.from.path"
+	kind, name := sourceOf(export)
+	if !slices.Contains(e.sources, kind) {
+		return "", driver.Unsupported(fmt.Sprintf("spec.from.resource.kind %.64q", kind.Kind))
+	}
+	path, err := desired.ParsePath(export.Spec.From.Path)
+	if err != nil {
+		return "", driver.Invalid(pathField, "%w", err)
+	}
+	source, err := engine.ReadSynced(ctx, e.env, kind, name)
+	if err != nil {
+		return "", fmt.Errorf("spec.from.resource: %w", err)
+	}
+	value, found, err := path.Value(ctx, source.Object)
+	if err != nil {
+		return "", driver.Invalid(pathField, "%w", err)
+	}
+	if !found {
+		return "", engine.Wait(status.DependencyNotReady, "%s: %s %s has no value there", pathField, kind.Kind, name)
+	}
+	return value, nil
+}

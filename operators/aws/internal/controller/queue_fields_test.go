@@ -1,0 +1,255 @@
+package controller_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	core "github.com/quintet-operators/quintet/operators/aws/api/core/v1alpha1"
+	sqsv1 "github.com/quintet-operators/quintet/operators/aws/api/sqs/v1alpha1"
+	"github.com/quintet-operators/quintet/operators/aws/sim"
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+// policyFor is written in every way that AWS rewrites.
+func policyFor(arn string) *string {
+	return new(fmt.Sprintf(`{
+	  "Statement": [{
+	    "Effect": "Allow",
+	    "Principal": {"AWS": ["111111111111", "222222222222"]},
+	    "Action": ["service:Send"],
+	    "Resource": %q,
+	    "Condition": {"Bool": {"aws:SecureTransport": true}}
+	  }]
+	}`, arn))
+}
+
+func redriveTo(queue string) *string {
+	return new(fmt.Sprintf(`{"maxReceiveCount": "5", "deadLetterTargetArn": %q}`, arnOf("sqs", queue)))
+}
+
+func TestEveryQueueFieldIsAppliedAndThenReset(t *testing.T) {
+	w := newWorld(t)
+	w.seed("Queue", "failed", nil, nil)
+	q := &sqsv1.Queue{ObjectMeta: named("q"), Spec: sqsv1.QueueSpec{
+		QueueName: "q.fifo", FifoQueue: new("true"), ContentBasedDeduplication: new("True"),
+		DeduplicationScope: new("messageGroup"), FifoThroughputLimit: new("perMessageGroupId"),
+		DelaySeconds: new("1"), MaximumMessageSize: new("2048"), MessageRetentionPeriod: new("60"),
+		ReceiveMessageWaitTimeSeconds: new("20"), VisibilityTimeout: new("90"),
+		KMSMasterKeyID: new("alias/q"), KMSDataKeyReusePeriodSeconds: new("600"),
+		Policy: policyFor("q"), RedrivePolicy: redriveTo("failed"), RedriveAllowPolicy: new(`{"redrivePermission": "denyAll"}`),
+	}}
+	assert.Equal(t, []string{"CreateQueue"}, w.mutations(func() { w.bringUp(q) }))
+	assert.Subset(t, w.resource("Queue", "q.fifo").Attributes, pairs(
+		"ContentBasedDeduplication", "true", "DeduplicationScope", "messageGroup", "FifoThroughputLimit", "perMessageGroupId",
+		"DelaySeconds", "1", "MaximumMessageSize", "2048", "MessageRetentionPeriod", "60", "ReceiveMessageWaitTimeSeconds", "20",
+		"VisibilityTimeout", "90", "KmsMasterKeyId", "alias/q", "KmsDataKeyReusePeriodSeconds", "600",
+		"RedriveAllowPolicy", `{"redrivePermission":"denyAll"}`))
+	assert.Contains(t, w.resource("Queue", "q.fifo").Attributes["Policy"], "arn:aws:iam::111111111111:root")
+	w.requireAtRest()
+
+	w.Edit(q, func() { q.Spec = sqsv1.QueueSpec{QueueName: "q.fifo", FifoQueue: new("true"), Policy: new("")} })
+	assert.Equal(t, []string{"SetQueueAttributes"}, w.mutations(w.Settle))
+	w.seed("Queue", "new.fifo", nil, nil)
+	reset, fresh := w.resource("Queue", "q.fifo").Attributes, w.resource("Queue", "new.fifo").Attributes
+	reset["QueueArn"], reset["CreatedTimestamp"] = fresh["QueueArn"], fresh["CreatedTimestamp"]
+	assert.Equal(t, fresh, reset, "a queue with an empty spec is like a new one, encrypted too")
+	w.RequireReady(q)
+	assert.Equal(t, new("30"), q.Spec.VisibilityTimeout, "the reset comes before late initialization")
+	w.requireAtRest()
+}
+
+func TestQueueStatusNamesTheResource(t *testing.T) {
+	w, q := newWorld(t), newQueue("orders")
+	w.bringUp(q)
+	arn := arnOf("sqs", "orders")
+	assert.Equal(t, &core.ResourceMetadata{ARN: arn, OwnerAccountID: sim.Account, Region: region, Partition: "aws"}, q.Status.ACKResourceMetadata)
+	assert.Equal(t, arn, q.Status.QueueARN)
+	assert.Equal(t, "https://sqs.us-west-2.amazonaws.com/123456789012/orders", q.Status.QueueURL)
+	assert.Equal(t, []string{"finalizers.sqs.services.k8s.aws/Queue"}, q.Finalizers)
+}
+
+func TestAnUpdateSendsOnlyWhatDiffers(t *testing.T) {
+	w, q := newWorld(t), newQueue("q")
+	w.bringUp(q)
+	w.Edit(q, func() { q.Spec.VisibilityTimeout = new("45") })
+	cost := w.Measure(w.Settle)
+	require.Len(t, cost.Mutations, 1)
+	assert.Equal(t, []string{"visibilityTimeout"}, cost.Mutations[0].Change.Fields)
+	assert.Len(t, cost.Writes, 1)
+}
+
+func TestDriftIsRepairedAndWhatWasNeverSetIsLeft(t *testing.T) {
+	w, q := newWorld(t), newQueue("q")
+	w.bringUp(q)
+	w.drift("Queue", "q", func(r *sim.Resource) {
+		r.Attributes["DelaySeconds"], r.Attributes["Policy"] = "60", *policyFor("q")
+		r.Attributes["KmsMasterKeyId"], r.Attributes["SqsManagedSseEnabled"] = "alias/theirs", "false"
+		r.Tags["team"], r.Tags["cost-centre"] = "other", "7"
+		delete(r.Tags, ownerTag)
+	})
+	cost := w.Measure(w.resync)
+	r := w.resource("Queue", "q")
+	assert.Subset(t, r.Attributes, pairs("DelaySeconds", "5", "Policy", *policyFor("q"), "KmsMasterKeyId", "alias/theirs"))
+	assert.Subset(t, r.Tags, pairs("team", "shop", "cost-centre", "7", ownerTag, w.owner(q)))
+	assert.Equal(t, []string{"DriftRepaired", "DriftRepaired"}, reasons(cost))
+	assert.Empty(t, cost.Writes)
+}
+
+func TestAQueueThatWasDeletedIsMadeAgain(t *testing.T) {
+	w, q := newWorld(t), newQueue("q")
+	w.bringUp(q)
+	w.aws.Remove(q.Status.QueueARN)
+	assert.Equal(t, []string{"DriftRepaired"}, reasons(w.Measure(w.resync)))
+	assert.Equal(t, "5", w.resource("Queue", "q").Attributes["DelaySeconds"])
+	w.RequireReady(q)
+}
+
+func TestLateInitializationFillsOnlyItsFields(t *testing.T) {
+	w, q := newWorld(t), newQueue("q")
+	q.Spec.FifoQueue, q.Spec.ContentBasedDeduplication = new("false"), new("false") // SQS would refuse both
+	wanted := *q.Spec.DeepCopy()
+	wanted.MaximumMessageSize, wanted.MessageRetentionPeriod = new("1048576"), new("345600")
+	wanted.ReceiveMessageWaitTimeSeconds, wanted.VisibilityTimeout, wanted.SQSManagedSSEEnabled = new("0"), new("30"), new("true")
+	w.bringUp(q)
+	assert.Equal(t, wanted, q.Spec)
+	assert.Equal(t, metav1.ConditionTrue, w.Condition(q, core.ConditionLateInitialized).Status)
+}
+
+func TestLateInitializationCanBeTurnedOff(t *testing.T) {
+	w, q := newWorld(t, "--late-initialize=false"), newQueue("q")
+	assert.Len(t, w.Measure(func() { w.bringUp(q) }).Writes, 2)
+	assert.Equal(t, newQueue("q").Spec, q.Spec)
+	assert.Zero(t, w.Condition(q, core.ConditionLateInitialized))
+}
+
+func TestAValueThatAWSLacksIsInitializedOnceItIsThere(t *testing.T) {
+	w, q := newWorld(t), newQueue("q", ack+"adopted", "true")
+	w.seed("Queue", "q", pairs("SqsManagedSseEnabled", ""), nil)
+	w.bringUp(q)
+	assert.Nil(t, q.Spec.SQSManagedSSEEnabled)
+	w.drift("Queue", "q", func(r *sim.Resource) { r.Attributes["SqsManagedSseEnabled"] = "false" })
+	w.resync()
+	w.RequireReady(q)
+	assert.Equal(t, new("false"), q.Spec.SQSManagedSSEEnabled)
+}
+
+func TestAKMSKeyOutranksManagedEncryption(t *testing.T) {
+	w, q := newWorld(t), newQueue("q")
+	w.bringUp(q)
+	w.Edit(q, func() { q.Spec.KMSMasterKeyID = new("alias/q") })
+	w.Settle()
+	w.RequireReady(q)
+	assert.Equal(t, new("true"), q.Spec.SQSManagedSSEEnabled)
+	assert.Subset(t, w.resource("Queue", "q").Attributes, pairs("KmsMasterKeyId", "alias/q", "SqsManagedSseEnabled", "false"))
+	w.requireAtRest()
+}
+
+func TestABadQueueStallsWithTheFieldAndMakesNoCall(t *testing.T) {
+	w := newWorld(t)
+	for field, spoil := range map[string]func(*sqsv1.QueueSpec){
+		"spec.queueName: has 81":              func(s *sqsv1.QueueSpec) { s.QueueName = strings.Repeat("q", 81) },
+		"spec.queueName: \"a/b\"":             func(s *sqsv1.QueueSpec) { s.QueueName = "a/b" },
+		"spec.fifoQueue":                      func(s *sqsv1.QueueSpec) { s.FifoQueue = new("true") },
+		"spec.delaySeconds":                   func(s *sqsv1.QueueSpec) { s.DelaySeconds = new("901") },
+		"spec.maximumMessageSize":             func(s *sqsv1.QueueSpec) { s.MaximumMessageSize = new("1023") },
+		"spec.messageRetentionPeriod":         func(s *sqsv1.QueueSpec) { s.MessageRetentionPeriod = new("59") },
+		"spec.receiveMessageWaitTimeSeconds":  func(s *sqsv1.QueueSpec) { s.ReceiveMessageWaitTimeSeconds = new("21") },
+		"spec.visibilityTimeout":              func(s *sqsv1.QueueSpec) { s.VisibilityTimeout = new("1m") },
+		"spec.kmsDataKeyReusePeriodSeconds":   func(s *sqsv1.QueueSpec) { s.KMSDataKeyReusePeriodSeconds = new("86401") },
+		"spec.policy: is not valid JSON":      func(s *sqsv1.QueueSpec) { s.Policy = new(`{"Statement":`) },
+		"spec.policy: cannot be set together": func(s *sqsv1.QueueSpec) { s.Policy, s.PolicyRef = policyFor("q"), refTo("p") },
+		"tags: the value of":                  func(s *sqsv1.QueueSpec) { s.Tags = pairs("k", strings.Repeat("v", 257)) },
+	} {
+		q := newQueue("q")
+		spoil(&q.Spec)
+		w.Create(q)
+		assert.Empty(t, w.heard(w.Settle), field)
+		w.RequireStalled(q, status.InvalidSpec, field)
+		w.remove(q)
+	}
+}
+
+func TestAQueueCannotChangeItsNameOrOrdering(t *testing.T) {
+	w, q := newWorld(t), newQueue("q")
+	w.bringUp(q)
+	q.Spec.QueueName = "other"
+	require.ErrorContains(t, w.Client.Update(w.Context(), q), "cannot be changed")
+
+	w.Edit(q, func() { q.Spec.FifoQueue = new("true") })
+	assert.Empty(t, w.mutations(w.Settle))
+	w.RequireStalled(q, status.InvalidSpec, "spec.fifoQueue")
+
+	// The schema's rule does not see a spec that is removed and then added.
+	w.Edit(q, func() { q.Spec = sqsv1.QueueSpec{} })
+	w.Edit(q, func() { q.Spec = newQueue("other").Spec })
+	assert.Empty(t, w.mutations(w.Settle))
+	w.RequireStalled(q, status.InvalidSpec, `the name cannot change from "q"`)
+	w.remove(q)
+	assert.Empty(t, w.aws.Resources())
+}
+
+func TestAQueueWaitsForItsDeadLetterQueue(t *testing.T) {
+	w, q := newWorld(t), newQueue("q")
+	q.Spec.RedrivePolicy = redriveTo("failed")
+	w.Create(q)
+	w.Settle()
+	w.RequireReconciling(q, status.DependencyNotReady, "Dead letter target does not exist")
+	w.seed("Queue", "failed", nil, nil)
+	w.resync()
+	w.RequireReady(q)
+}
+
+func TestANameThatWasJustDeletedIsUsedOnceItIsFree(t *testing.T) {
+	w, first, second := newWorld(t), newQueue("q"), newQueue("q")
+	w.bringUp(first)
+	w.remove(first)
+	w.Create(second)
+	w.Advance(30 * time.Second)
+	w.RequireReconciling(second, status.RemoteError, "QueueDeletedRecently")
+	w.Settle()
+	w.RequireReady(second)
+}
+
+func TestSlowSQSCausesNoRepeatedWrite(t *testing.T) {
+	w, q := newWorld(t), newQueue("q")
+	w.aws.Behave(sim.Behavior{Lag: true})
+	assert.Equal(t, []string{"CreateQueue"}, w.mutations(func() {
+		w.Create(q)
+		w.Reconcile(q)
+		w.RequireReconciling(q, status.Progressing, "waiting for AWS to show it")
+		w.Settle()
+	}))
+	w.RequireReady(q)
+
+	edit := func(change func()) []string {
+		w.Edit(q, change)
+		return w.mutations(w.Settle)
+	}
+	assert.Len(t, edit(func() { q.Spec.DelaySeconds = new("7") }), 1)
+	assert.Empty(t, edit(func() { q.Labels = pairs("a", "pass") }), "SQS still shows 5")
+	assert.Len(t, edit(func() { q.Spec.DelaySeconds = new("5") }), 1, "SQS shows 5, but has 7")
+	assert.Len(t, edit(func() { q.Spec.DelaySeconds = nil }), 1)
+	w.RequireReady(q)
+	assert.Equal(t, new("0"), q.Spec.DelaySeconds, "late initialization must not copy the stale value")
+	w.requireAtRest()
+}
+
+func TestAQueueThatNeverShowsIsReportedAndNotCreatedTwice(t *testing.T) {
+	w, q := newWorld(t), newQueue("q")
+	w.aws.Refuse("GetQueueAttributes", "QueueDoesNotExist", "")
+	w.aws.Refuse("GetQueueUrl", "QueueDoesNotExist", "")
+	w.Create(q)
+	assert.Equal(t, []string{"CreateQueue"}, w.mutations(func() {
+		w.Advance(9 * time.Second)
+		w.RequireReconciling(q, status.Progressing)
+		w.Advance(time.Minute)
+	}))
+	w.RequireReconciling(q, status.RemoteError, "still does not show it")
+	assert.Equal(t, metav1.ConditionTrue, w.Condition(q, core.ConditionRecoverable).Status)
+}

@@ -1,0 +1,103 @@
+// Package secret manages secrets in Secrets Manager.
+package secret
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	secretsv1 "github.com/quintet-operators/quintet/operators/aws/api/secretsmanager/v1alpha1"
+	"github.com/quintet-operators/quintet/operators/aws/internal/desired"
+	"github.com/quintet-operators/quintet/operators/aws/internal/engine"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/kube"
+)
+
+const (
+	service = "secretsmanager"
+
+	shortestRecovery, longestRecovery = 7, 30
+	defaultKey                        = "alias/aws/secretsmanager"
+)
+
+var validName = regexp.MustCompile(`^[A-Za-z0-9/_+=.@-]{1,512}$`)
+
+// Kind returns Secret for the engine.
+func Kind() engine.Kind[*secretsv1.Secret] {
+	return engine.Kind[*secretsv1.Secret]{
+		Bind:    func(obj *secretsv1.Secret, s *engine.Session) engine.Resource { return &secret{Session: s, obj: obj} },
+		Watches: []driver.Watch{{Object: kube.SecretMetadata(), Refs: sourceOf}},
+	}
+}
+
+func sourceOf(obj client.Object) []types.NamespacedName {
+	ref := obj.(*secretsv1.Secret).Spec.SecretString
+	if ref == nil {
+		return nil
+	}
+	return []types.NamespacedName{{Namespace: cmp.Or(ref.Namespace, obj.GetNamespace()), Name: ref.Name}}
+}
+
+func (s *secret) Spec() engine.Spec {
+	spec := &s.obj.Spec
+	tags, tagsErr := engine.TagMap("spec.tags", spec.Tags)
+	recorded, _ := engine.ParseARN(service, s.obj.Status.ID)
+	return engine.Spec{
+		Name: spec.Name, Tags: tags, Recorded: recorded, Invalid: cmp.Or(check(spec), tagsErr),
+		Fields: []engine.Field{
+			{Name: "description", Slot: engine.Text(&spec.Description)},
+			{Name: "kmsKeyID", Slot: engine.Text(&spec.KMSKeyID), Format: desired.ComparedBy(sameKey), Ref: engine.KeyRef("kmsKeyRef", spec.KMSKeyRef)},
+			{Name: replicasField, Slot: engine.Document(&spec.ReplicaRegions), Format: desired.ComparedBy(sameReplicas)},
+		},
+	}
+}
+
+func check(spec *secretsv1.SecretSpec) error {
+	if !validName.MatchString(spec.Name) {
+		return driver.Invalid("spec.name", "must be 1 to 512 letters, digits and characters of /_+=.@-")
+	}
+	if days := spec.RecoveryWindowInDays; days != nil && *days != 0 && (*days < shortestRecovery || *days > longestRecovery) {
+		return driver.Invalid("spec.recoveryWindowInDays", "must be from %d to %d, or 0 to delete at once", shortestRecovery, longestRecovery)
+	}
+	for i, replica := range spec.ReplicaRegions {
+		if err := engine.CheckRegion(replica.Region); err != nil {
+			return driver.Invalid(fmt.Sprintf("spec.replicaRegions[%d].region", i), "%w", err)
+		}
+	}
+	return nil
+}
+
+// sameKey allows for AWS returning the ARN of a key or alias, and nothing for its own key.
+func sameKey(wanted, actual string) bool {
+	wanted, actual = cmp.Or(wanted, defaultKey), cmp.Or(actual, defaultKey)
+	return wanted == actual || strings.HasSuffix(actual, ":"+wanted) || strings.HasSuffix(actual, ":key/"+wanted)
+}
+
+func (s *secret) Identify(fields map[string]string) (engine.Identity, error) {
+	name, arn := fields["name"], fields["id"]
+	if arn == "" {
+		if !validName.MatchString(name) {
+			return engine.Identity{}, errors.New(`needs "name", the name of a secret`)
+		}
+		return engine.Identity{Name: name}, nil
+	}
+	id, err := engine.ParseARN(service, arn)
+	if err == nil && (id.Name == "" || name != "" && name != id.Name) {
+		err = fmt.Errorf(`"id" is not the whole ARN of the secret %q`, name)
+	}
+	return id, err
+}
+
+// Adopt keeps the fields that AWS has no value for.
+func (s *secret) Adopt(tags desired.Tags) {
+	old := s.obj.Spec
+	s.obj.Spec = secretsv1.SecretSpec{
+		Name: s.ID.Name, Tags: engine.TagList(tags, engine.SpecTag),
+		SecretString: old.SecretString, RecoveryWindowInDays: old.RecoveryWindowInDays, ForceOverwriteReplicaSecret: old.ForceOverwriteReplicaSecret,
+	}
+}

@@ -1,0 +1,111 @@
+package secret
+
+import (
+	"context"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quintet-operators/quintet/operators/aws/internal/engine"
+	"github.com/quintet-operators/quintet/operators/aws/internal/remote"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/plan"
+	"github.com/quintet-operators/quintet/shared/redact"
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+const (
+	sourceField   = "spec.secretString"
+	maxValueBytes = 65536
+)
+
+// source is the value in a Kubernetes Secret. Its version says nothing about the value.
+type source struct{ value, version string }
+
+// Prepare reads the source, live.
+func (s *secret) Prepare(ctx context.Context) error {
+	ref := s.obj.Spec.SecretString
+	if ref == nil {
+		return nil
+	}
+	namespace, err := s.Reach(sourceField, ref.Namespace)
+	if err != nil {
+		return err
+	}
+	name := client.ObjectKey{Namespace: namespace, Name: ref.Name}
+	if err := engine.CheckObjectKey(name); err != nil {
+		return fmt.Errorf("%s: %w", sourceField, err)
+	}
+	var from corev1.Secret
+	if err := s.Env.Client.Get(ctx, name, &from); apierrors.IsNotFound(err) {
+		return driver.Failed(status.DependencyNotReady, fmt.Errorf("%s: Secret %s does not exist", sourceField, name))
+	} else if err != nil {
+		return fmt.Errorf("%s: read Secret %s: %w", sourceField, name, err)
+	}
+	value := string(from.Data[ref.Key])
+	redact.Add(ctx, value)
+	switch {
+	case from.Type != corev1.SecretTypeOpaque:
+		return driver.Invalid(sourceField, "Secret %s is of type %s; only Opaque is allowed", name, from.Type)
+	case value == "":
+		return driver.Failed(status.DependencyNotReady, fmt.Errorf("%s: Secret %s has no value under the key %q", sourceField, name, ref.Key))
+	case len(value) > maxValueBytes || !utf8.ValidString(value):
+		return driver.Invalid(sourceField, "the key %q of Secret %s must hold UTF-8 text of at most %d bytes", ref.Key, name, maxValueBytes)
+	}
+	s.source = &source{value, fmt.Sprintf("%s/%s/%s", from.UID, from.ResourceVersion, ref.Key)}
+	return nil
+}
+
+func (s *secret) noteVersions(current string) {
+	s.obj.Status.VersionID, s.obj.Status.SourceVersion = current, ""
+	if s.source != nil {
+		s.obj.Status.SourceVersion = s.source.version
+	}
+}
+
+// takesValueAsItIs reports whether AWS's value stands, whatever the source holds. Rotation
+// outranks a source that has not changed, or of which a restore has lost the record.
+func (s *secret) takesValueAsItIs() bool {
+	if s.source == nil || s.ReadOnly {
+		return true
+	}
+	seen := s.obj.Status.SourceVersion
+	rotates := aws.ToBool(s.described.RotationEnabled) && (seen == s.source.version || s.obj.Status.VersionID == "")
+	return s.currentVersion() != "" && (s.Inherited || rotates)
+}
+
+// syncValue reads AWS's value only when either side has a new version, and writes only a different one.
+func (s *secret) syncValue(ctx context.Context) error {
+	current, recorded := s.currentVersion(), s.obj.Status
+	if s.source == nil || recorded.VersionID == current && recorded.SourceVersion == s.source.version {
+		return nil
+	}
+	if s.described.DeletedDate != nil {
+		return nil // its restore was only planned, and until then it cannot be read
+	}
+	out, err := s.SecretsManager().GetSecretValue(ctx, &secretsmanager.GetSecretValueInput{SecretId: s.described.ARN})
+	if remote.Ignore(err, notFound) != nil {
+		return err
+	}
+	if err == nil {
+		redact.Add(ctx, aws.ToString(out.SecretString))
+		if aws.ToString(out.SecretString) == s.source.value {
+			s.noteVersions(aws.ToString(out.VersionId))
+			return nil
+		}
+	}
+	change := s.Change(plan.Update, "secretString")
+	change.Drift = driver.Settled(ctx) && recorded.SourceVersion == s.source.version
+	return plan.Do(ctx, change, func(ctx context.Context) error {
+		out, err := s.SecretsManager().PutSecretValue(ctx, &secretsmanager.PutSecretValueInput{SecretId: s.described.ARN, SecretString: &s.source.value})
+		if err == nil {
+			s.noteVersions(aws.ToString(out.VersionId))
+		}
+		return err
+	})
+}

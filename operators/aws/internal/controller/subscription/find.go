@@ -1,0 +1,109 @@
+package subscription
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/sns"
+	"github.com/aws/aws-sdk-go-v2/service/sns/types"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/quintet-operators/quintet/operators/aws/internal/engine"
+	"github.com/quintet-operators/quintet/operators/aws/internal/remote"
+	"github.com/quintet-operators/quintet/shared/driver"
+)
+
+// A subscription has no tags, so the object says what it is about to subscribe to. After a
+// crash that finds it, even if the spec has changed or its topicRef no longer resolves.
+const claimAnnotation = "quintet.dev/subscribed-to"
+
+// target and the endpoint identify a subscription.
+type target struct{ protocol, topic string }
+
+func (t target) String() string { return t.protocol + " " + t.topic }
+
+func (s *subscription) wanted() target { return target{s.Values["protocol"], s.Values["topicARN"]} }
+
+func (s *subscription) claimed() target {
+	protocol, topic, _ := strings.Cut(s.obj.Annotations[claimAnnotation], " ")
+	return target{protocol, topic}
+}
+
+func (s *subscription) Find(ctx context.Context) (*engine.Found, error) {
+	found, err := s.find(ctx)
+	if found != nil && s.Deleting && s.pending() {
+		driver.Event(ctx, corev1.EventTypeWarning, "LeftPending", "SNS cannot delete a subscription that is not confirmed; it expires in two days")
+		return nil, nil
+	}
+	return found, err
+}
+
+func (s *subscription) find(ctx context.Context) (*engine.Found, error) {
+	if s.arn, s.attributes = s.ID.ARN, nil; s.arn != "" {
+		if err := s.readAttributes(ctx); err == nil {
+			return &engine.Found{ARN: s.arn}, nil
+		} else if !errors.Is(err, engine.ErrMissing) {
+			return nil, err
+		}
+	}
+	wanted, claimed := s.wanted(), s.claimed()
+	if s.Claimed && claimed != wanted {
+		found, err := s.search(ctx, claimed, true)
+		if err = remote.Ignore(err, notFound, "InvalidParameter"); found != nil || err != nil {
+			return found, err
+		}
+	}
+	// ACK claims with the finalizer alone.
+	found, err := s.search(ctx, wanted, claimed == wanted || claimed == target{})
+	if s.Deleting {
+		err = remote.Ignore(err, notFound, "InvalidParameter")
+	}
+	return found, err
+}
+
+// search goes through all of a topic's subscriptions. A missing topic is an error.
+func (s *subscription) search(ctx context.Context, t target, claimed bool) (*engine.Found, error) {
+	if t.topic == "" {
+		return nil, nil
+	}
+	input, seen := &sns.ListSubscriptionsByTopicInput{TopicArn: &t.topic}, map[string]bool{}
+	for {
+		page, err := s.SNS().ListSubscriptionsByTopic(ctx, input)
+		if err != nil {
+			return nil, fmt.Errorf("topic %s: %w", t.topic, err)
+		}
+		for _, item := range page.Subscriptions {
+			if s.matches(item, t) {
+				s.note(item)
+				return &engine.Found{ARN: s.arn, Unmarked: claimed}, nil
+			}
+		}
+		token := aws.ToString(page.NextToken)
+		if token == "" {
+			return nil, nil
+		}
+		if seen[token] {
+			return nil, fmt.Errorf("topic %s: SNS repeats a page of its subscriptions", t.topic)
+		}
+		input.NextToken, seen[token] = &token, true
+	}
+}
+
+func (s *subscription) matches(item types.Subscription, t target) bool {
+	return aws.ToString(item.SubscriptionArn) != "Deleted" && aws.ToString(item.Protocol) == t.protocol &&
+		sameEndpoint(s.Values["endpoint"], aws.ToString(item.Endpoint))
+}
+
+// note keeps what a list tells. It shows no ARN for a subscription that is pending.
+func (s *subscription) note(item types.Subscription) {
+	if s.arn = aws.ToString(item.SubscriptionArn); strings.HasPrefix(s.arn, "arn:") {
+		return
+	}
+	s.arn, s.attributes = "", map[string]string{
+		"TopicArn": aws.ToString(item.TopicArn), "Protocol": aws.ToString(item.Protocol), "Endpoint": aws.ToString(item.Endpoint),
+		"Owner": aws.ToString(item.Owner), "PendingConfirmation": "true", "ConfirmationWasAuthenticated": "false",
+	}
+}

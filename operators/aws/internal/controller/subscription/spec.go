@@ -1,0 +1,114 @@
+// Package subscription manages SNS subscriptions.
+package subscription
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/url"
+	"regexp"
+
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+
+	snsv1 "github.com/quintet-operators/quintet/operators/aws/api/sns/v1alpha1"
+	"github.com/quintet-operators/quintet/operators/aws/internal/desired"
+	"github.com/quintet-operators/quintet/operators/aws/internal/engine"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/redact"
+)
+
+// Kind returns Subscription for the engine.
+func Kind() engine.Kind[*snsv1.Subscription] {
+	return engine.Kind[*snsv1.Subscription]{
+		Bind: func(obj *snsv1.Subscription, s *engine.Session) engine.Resource {
+			return &subscription{Session: s, obj: obj}
+		},
+		Needs: func(obj *snsv1.Subscription) []string {
+			if obj.Spec.TopicARN == nil {
+				return nil
+			}
+			return []string{*obj.Spec.TopicARN}
+		},
+		Providers: []engine.Object{&snsv1.Topic{}},
+		Watches: []driver.Watch{{
+			Object: &snsv1.Topic{}, Refs: referredTopic, Predicates: []predicate.Predicate{engine.SyncChanged()}, Optional: true,
+		}},
+	}
+}
+
+func referredTopic(obj client.Object) []types.NamespacedName {
+	ref := obj.(*snsv1.Subscription).Spec.TopicRef
+	if ref == nil || ref.From == nil {
+		return nil
+	}
+	return []types.NamespacedName{{Namespace: cmp.Or(ref.From.Namespace, obj.GetNamespace()), Name: ref.From.Name}}
+}
+
+func (s *subscription) Spec() engine.Spec {
+	spec := engine.Spec{Fields: fields(&s.obj.Spec), Untaggable: true, Marks: map[string]string{claimAnnotation: s.wanted().String()}}
+	if ref := s.obj.Spec.TopicRef; (ref == nil || ref.From == nil) && (s.obj.Spec.TopicARN == nil || *s.obj.Spec.TopicARN == "") {
+		spec.Invalid = driver.Invalid("spec.topicARN", "is required, unless spec.topicRef is set")
+	} else if s.obj.Spec.Protocol == "" {
+		spec.Invalid = driver.Invalid("spec.protocol", "is required")
+	}
+	return spec
+}
+
+func fields(s *snsv1.SubscriptionSpec) []engine.Field {
+	text := engine.Text
+	protocol := engine.Slot{Get: func() (string, bool) { return s.Protocol, true }, Set: func(v string) { s.Protocol = v }}
+	protocols := desired.OneOf("sqs", "lambda", "firehose", "application", "sms", "http", "https", "email", "email-json")
+	pending := func(v engine.Values) bool { return v[pendingField] == "true" }
+	unfiltered := func(v engine.Values) bool { return pending(v) || desired.JSON().Same("", v["filterPolicy"]) }
+	return []engine.Field{
+		{Name: "topicARN", Slot: text(&s.TopicARN), Fixed: true, Ref: engine.TopicRef(s.TopicRef)},
+		{Name: "protocol", Slot: protocol, Format: protocols, Fixed: true},
+		{Name: "endpoint", Slot: text(&s.Endpoint), Format: desired.ComparedBy(sameEndpoint), Fixed: true},
+		{Name: "filterPolicy", Slot: text(&s.FilterPolicy), Format: desired.JSON(), Moot: pending},
+		{Name: "filterPolicyScope", Slot: text(&s.FilterPolicyScope), Format: desired.OneOf("MessageAttributes", "MessageBody"), Default: "MessageAttributes", Moot: unfiltered},
+		{Name: "rawMessageDelivery", Slot: text(&s.RawMessageDelivery), Format: desired.Bool(), Default: "false", Moot: pending},
+		{Name: "deliveryPolicy", Slot: text(&s.DeliveryPolicy), Format: desired.JSON(), Moot: pending},
+		{Name: "redrivePolicy", Slot: text(&s.RedrivePolicy), Format: desired.JSON(), Moot: pending},
+		{Name: "subscriptionRoleARN", Slot: text(&s.SubscriptionRoleARN), Moot: pending, Ref: engine.RoleRef("subscriptionRoleRef", s.SubscriptionRoleRef)},
+	}
+}
+
+var password = regexp.MustCompile(`^(https?://[^/:@]*:)[^/]*@`)
+
+// sameEndpoint allows for SNS masking the password of a URL.
+func sameEndpoint(wanted, actual string) bool {
+	return wanted == actual || password.ReplaceAllString(wanted, "$1****@") == actual
+}
+
+// Prepare refuses a topic that calls in the object's region cannot reach.
+func (s *subscription) Prepare(ctx context.Context) error {
+	if endpoint, err := url.Parse(s.Values["endpoint"]); err == nil {
+		secret, _ := endpoint.User.Password()
+		redact.Add(ctx, secret)
+	}
+	arn, set := s.Values["topicARN"]
+	if !set {
+		return nil // it is being adopted
+	}
+	topic, err := engine.ParseARN("sns", arn)
+	if err != nil {
+		return driver.Invalid("spec.topicARN", "%w", err)
+	}
+	if topic.Region != s.Region {
+		return driver.Invalid("spec.topicARN", "the topic is in %s, but the object's region is %s", topic.Region, s.Region)
+	}
+	return nil
+}
+
+func (s *subscription) Identify(fields map[string]string) (engine.Identity, error) {
+	id, err := engine.ParseARN("sns", fields["arn"])
+	if err != nil || id.Name != "" {
+		return id, errors.New(`needs "arn", the ARN of a subscription`)
+	}
+	id.Account = "" // that of the topic, which may be another's
+	return id, nil
+}
+
+func (s *subscription) Adopt(desired.Tags) { s.obj.Spec = snsv1.SubscriptionSpec{} }

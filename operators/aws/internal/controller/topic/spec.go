@@ -1,0 +1,100 @@
+// Package topic manages SNS topics.
+package topic
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	core "github.com/quintet-operators/quintet/operators/aws/api/core/v1alpha1"
+	snsv1 "github.com/quintet-operators/quintet/operators/aws/api/sns/v1alpha1"
+	"github.com/quintet-operators/quintet/operators/aws/internal/desired"
+	"github.com/quintet-operators/quintet/operators/aws/internal/engine"
+)
+
+const maxNameLength = 256
+
+// Kind returns Topic for the engine.
+func Kind() engine.Kind[*snsv1.Topic] {
+	return engine.Kind[*snsv1.Topic]{
+		Bind: func(obj *snsv1.Topic, s *engine.Session) engine.Resource { return &topic{Session: s, obj: obj} },
+	}
+}
+
+func (t *topic) Spec() engine.Spec {
+	s := &t.obj.Spec
+	tags, tagsErr := engine.TagMap("spec.tags", s.Tags)
+	spec := engine.Spec{
+		Name: s.Name, Fields: append(t.fields(s), feedbackFields(s)...), Tags: tags,
+		Invalid: cmp.Or(engine.CheckFIFOName("spec.name", s.Name, maxNameLength, "spec.fifoTopic", s.FifoTopic), tagsErr),
+	}
+	if s.DataProtectionPolicy != nil && *s.DataProtectionPolicy != "" {
+		spec.Unsupported = []string{"spec.dataProtectionPolicy"}
+	}
+	return spec
+}
+
+func (t *topic) fields(s *snsv1.TopicSpec) []engine.Field {
+	text := engine.Text
+	return []engine.Field{
+		{Name: "fifoTopic", Slot: text(&s.FifoTopic), Format: desired.Bool(), Default: "false", Fixed: true},
+		{Name: "contentBasedDeduplication", Slot: text(&s.ContentBasedDeduplication), Format: desired.Bool(), Default: "false"},
+		{Name: "fifoThroughputScope", Slot: text(&s.FifoThroughputScope), Format: desired.OneOf("Topic", "MessageGroup"), Default: "Topic"},
+		{Name: "displayName", Slot: text(&s.DisplayName)},
+		{Name: "policy", Slot: text(&s.Policy), Format: desired.Policy(), Default: t.defaultPolicy(), LateInit: true, Ref: engine.PolicyRef(s.PolicyRef)},
+		{Name: "deliveryPolicy", Slot: text(&s.DeliveryPolicy), Format: desired.JSON()},
+		{Name: "kmsMasterKeyID", Slot: text(&s.KMSMasterKeyID), Ref: engine.KeyRef("kmsMasterKeyRef", s.KMSMasterKeyRef)},
+		{Name: "signatureVersion", Slot: text(&s.SignatureVersion), Format: desired.OneOf("1", "2"), Default: "1"},
+		{Name: "tracingConfig", Slot: text(&s.TracingConfig), Format: desired.OneOf("PassThrough", "Active"), Default: "PassThrough"},
+	}
+}
+
+// feedbackFields are the settings for logging deliveries: three for each kind of endpoint.
+func feedbackFields(s *snsv1.TopicSpec) []engine.Field {
+	role := func(prefix string, arn **string, ref *core.Reference) engine.Field {
+		return engine.Field{Name: prefix + "FeedbackRoleARN", Slot: engine.Text(arn), Ref: engine.RoleRef(prefix+"FeedbackRoleRef", ref)}
+	}
+	rate := func(prefix string, percent **string) engine.Field {
+		return engine.Field{Name: prefix + "FeedbackSampleRate", Slot: engine.Text(percent), Format: desired.Range(0, 100)}
+	}
+	return []engine.Field{
+		role("applicationFailure", &s.ApplicationFailureFeedbackRoleARN, s.ApplicationFailureFeedbackRoleRef),
+		role("applicationSuccess", &s.ApplicationSuccessFeedbackRoleARN, s.ApplicationSuccessFeedbackRoleRef),
+		rate("applicationSuccess", &s.ApplicationSuccessFeedbackSampleRate),
+		role("firehoseFailure", &s.FirehoseFailureFeedbackRoleARN, s.FirehoseFailureFeedbackRoleRef),
+		role("firehoseSuccess", &s.FirehoseSuccessFeedbackRoleARN, s.FirehoseSuccessFeedbackRoleRef),
+		rate("firehoseSuccess", &s.FirehoseSuccessFeedbackSampleRate),
+		role("httpFailure", &s.HTTPFailureFeedbackRoleARN, s.HTTPFailureFeedbackRoleRef),
+		role("httpSuccess", &s.HTTPSuccessFeedbackRoleARN, s.HTTPSuccessFeedbackRoleRef),
+		rate("httpSuccess", &s.HTTPSuccessFeedbackSampleRate),
+		role("lambdaFailure", &s.LambdaFailureFeedbackRoleARN, s.LambdaFailureFeedbackRoleRef),
+		role("lambdaSuccess", &s.LambdaSuccessFeedbackRoleARN, s.LambdaSuccessFeedbackRoleRef),
+		rate("lambdaSuccess", &s.LambdaSuccessFeedbackSampleRate),
+		role("sqsFailure", &s.SQSFailureFeedbackRoleARN, s.SQSFailureFeedbackRoleRef),
+		role("sqsSuccess", &s.SQSSuccessFeedbackRoleARN, s.SQSSuccessFeedbackRoleRef),
+		rate("sqsSuccess", &s.SQSSuccessFeedbackSampleRate),
+	}
+}
+
+// defaultPolicy is the one that SNS gives a new topic. A topic's policy cannot be cleared.
+func (t *topic) defaultPolicy() string {
+	if t.Clients == nil {
+		return "" // the spec is only being checked
+	}
+	return fmt.Sprintf(`{"Version":"2008-10-17","Id":"__default_policy_ID","Statement":[{"Sid":"__default_statement_ID",`+
+		`"Effect":"Allow","Principal":{"AWS":"*"},"Action":["SNS:GetTopicAttributes","SNS:SetTopicAttributes","SNS:AddPermission",`+
+		`"SNS:RemovePermission","SNS:DeleteTopic","SNS:Subscribe","SNS:ListSubscriptionsByTopic","SNS:Publish"],`+
+		`"Resource":%q,"Condition":{"StringEquals":{"AWS:SourceOwner":%q}}}]}`, *t.arn(), t.Account)
+}
+
+func (t *topic) Identify(fields map[string]string) (engine.Identity, error) {
+	id, err := engine.ParseARN("sns", fields["arn"])
+	if err != nil || id.Name == "" {
+		return id, errors.New(`needs "arn", the ARN of a topic`)
+	}
+	return id, nil
+}
+
+func (t *topic) Adopt(tags desired.Tags) {
+	t.obj.Spec = snsv1.TopicSpec{Name: t.ID.Name, Tags: engine.TagList(tags, engine.SpecTag)}
+}

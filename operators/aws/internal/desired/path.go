@@ -1,0 +1,87 @@
+package desired
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"strconv"
+	"time"
+
+	"github.com/itchyny/gojq"
+)
+
+const (
+	pathTimeout   = time.Second
+	maxPathBytes  = 4096
+	maxValueBytes = 1 << 20 // no ConfigMap or Secret holds more
+)
+
+// Path is a jq expression. It cannot read the environment, files or further input.
+type Path struct{ code *gojq.Code }
+
+// ParsePath compiles an expression.
+func ParsePath(expression string) (Path, error) {
+	if len(expression) > maxPathBytes {
+		return Path{}, fmt.Errorf("is longer than %d bytes", maxPathBytes)
+	}
+	var code *gojq.Code
+	query, err := gojq.Parse(expression)
+	if err == nil {
+		code, err = gojq.Compile(query)
+	}
+	if err != nil {
+		return Path{}, fmt.Errorf("is not a jq expression: %w", err)
+	}
+	return Path{code}, nil
+}
+
+// Value returns the first result on an object, as text. Null and no result are both "not found".
+func (p Path) Value(ctx context.Context, obj map[string]any) (value string, found bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, pathTimeout)
+	defer cancel()
+	result, _ := p.code.RunWithContext(ctx, forJQ(obj)).Next()
+	switch v := result.(type) {
+	case nil:
+		return "", false, nil
+	case error:
+		if errors.Is(v, context.DeadlineExceeded) {
+			return "", false, fmt.Errorf("did not finish within %s", pathTimeout)
+		}
+		return "", false, v
+	case string:
+		if len(v) > maxValueBytes {
+			return "", false, fmt.Errorf("gives more than %d bytes", maxValueBytes)
+		}
+		return v, true, nil
+	case bool, int, *big.Int:
+		return fmt.Sprint(v), true, nil
+	case float64:
+		if v == math.Trunc(v) && !math.IsInf(v, 0) {
+			return strconv.FormatFloat(v, 'f', -1, 64), true, nil
+		}
+	}
+	return "", false, fmt.Errorf("must give a string, boolean or integer, not this %s; tostring converts it", gojq.TypeOf(result))
+}
+
+// forJQ copies a value with int in place of Kubernetes' int64, which gojq does not take.
+func forJQ(value any) any {
+	switch v := value.(type) {
+	case int64:
+		return int(v)
+	case []any:
+		list := make([]any, len(v))
+		for i, item := range v {
+			list[i] = forJQ(item)
+		}
+		return list
+	case object:
+		members := make(object, len(v))
+		for key, member := range v {
+			members[key] = forJQ(member)
+		}
+		return members
+	}
+	return value
+}
