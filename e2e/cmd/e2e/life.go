@@ -61,7 +61,7 @@ func test(ctx context.Context, o options, parts []rig.Part) (err error) {
 	if err != nil {
 		return err
 	}
-	if err = runSteps(ctx, l.steps(logs)); err != nil {
+	if err = runSteps(ctx, append(l.steps(logs), l.teamSteps(logs)...)); err != nil {
 		err = l.explain(ctx, err)
 	}
 	return errors.Join(err, l.cleanUp(ctx, before))
