@@ -177,3 +177,22 @@ func TestTokenDeletedTogetherWithItsServerIsStillRevoked(t *testing.T) {
 	assert.False(t, w.Refresh(u) || w.Refresh(token))
 	assert.Empty(t, w.serverOf(u).Tokens())
 }
+
+func TestTokenUnderAnOldNameIsRevokedOnceTheServerThatItLeftIsBack(t *testing.T) {
+	w, token := newWorld(t), apiToken("shop", "first")
+	first, second := w.connected("first"), w.connected("second")
+	w.up(token)
+	first.Fail("", http.StatusServiceUnavailable)
+	w.Vars["CLUSTER_NAME"] = "renamed"
+	w.Restart()
+	w.change(token, func() { token.Spec.UnleashInstance.Name = "second" })
+	assert.Equal(t, []string{w.delivered(token)}, secretsAt(second), "the move does not wait for the old server")
+	w.RequireReconciling(token, status.RemoteError, "RemoteUnleash/first")
+
+	first.Intercept(nil)
+	w.Restart()
+	w.Settle()
+	w.RequireReady(token)
+	assert.Empty(t, first.Tokens())
+	assert.NotContains(t, token.Annotations, unleashv1.AdoptedTokensAnnotation)
+}

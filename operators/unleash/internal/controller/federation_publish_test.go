@@ -170,6 +170,10 @@ func TestUpstreamsAnnouncementIsNotRepeatedButIsWithdrawn(t *testing.T) {
 	b := newBroker(t).serve(w, "publish")
 	w.leftByUpstream(u)
 	w.EditStatus(u, func() { u.Status.LastPublishedHash = desired.Announcement(u, upstreamKey).Hash() })
+	w.Reconcile(u)
+	w.RequireReconciling(u, "RollingOut")
+	assert.Contains(t, u.Annotations, unleashv1.AnnouncedAnnotation, "the note must not wait for the server")
+
 	assert.Empty(t, b.during(w.Settle))
 	assert.Equal(t, []string{"removed https://flags.test [a]"},
 		b.during(func() { w.change(u, func() { u.Spec.Federation = unleashv1.Federation{} }) }))

@@ -147,3 +147,21 @@ func TestRemoteUnleashOutlastsTokensDeletedWithItByAtMostFiveMinutes(t *testing.
 	w.Settle()
 	assert.False(t, w.Refresh(r))
 }
+
+func TestServerThatHangsDelaysNoOtherObject(t *testing.T) {
+	w := newWorld(t)
+	w.Args = []string{"--concurrency=1"}
+	slow, slowServer := w.hosted("slow")
+	quick, _ := w.hosted("quick")
+	release := make(chan struct{})
+	defer close(release)
+	slowServer.Intercept(func(http.ResponseWriter, *http.Request) bool {
+		<-release
+		return false
+	})
+	w.Create(slow)
+	w.Start()
+	w.Eventually("the slow server is asked", func() bool { return slowServer.Requests() > 0 })
+	w.Create(quick)
+	w.Eventually("the other is Ready", func() bool { return w.IsReady(quick) })
+}

@@ -11,9 +11,11 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	unleashv1 "github.com/quintet-operators/quintet/operators/unleash/api/v1"
 	"github.com/quintet-operators/quintet/operators/unleash/internal/desired"
+	"github.com/quintet-operators/quintet/shared/kube"
 	"github.com/quintet-operators/quintet/shared/status"
 )
 
@@ -138,4 +140,21 @@ func TestChildrenOfARestoredInstanceAreAdopted(t *testing.T) {
 	}
 	assert.Equal(t, key, w.value(w.operatorSecret("flags"), desired.KeyToken))
 	assert.Equal(t, pod, get[appsv1.Deployment](w, "flags").Spec.Template)
+}
+
+func TestCachesHoldNoneOfOtherPeoplesObjectsAndNoSecretsData(t *testing.T) {
+	w := newWorld(t)
+	theirs, _ := desired.Deployment(instance("theirs"), "theirs:1", nil)
+	theirs.Labels = nil
+	w.Create(theirs, secret("theirs", "bulk", "data"))
+	w.up(instance("flags"))
+
+	cached := func(name string, object client.Object) bool {
+		return w.Env().Cache.Get(w.Context(), client.ObjectKey{Namespace: w.Namespace, Name: name}, object) == nil
+	}
+	assert.True(t, cached("flags", &appsv1.Deployment{}))
+	assert.True(t, cached("unleasherator-flags-admin-key", kube.SecretMetadata()))
+	assert.False(t, cached("theirs", &appsv1.Deployment{}))
+	assert.False(t, cached("theirs", kube.SecretMetadata()))
+	assert.False(t, cached("unleasherator-flags-admin-key", &corev1.Secret{}))
 }

@@ -16,6 +16,8 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/quintet-operators/quintet/shared/input"
 )
 
 // Status says what happened to a server.
@@ -135,6 +137,9 @@ func (m *Message) setText(field protowire.Number, text string) {
 	}
 }
 
+// Each namespace costs a subscriber a few requests, during which other messages wait.
+const maxNamespaces = 1000
+
 // With the longest name and namespace, a nonce of 100 characters still fits a Secret's name.
 var noncePattern = regexp.MustCompile(`^[a-z0-9]{0,100}$`)
 
@@ -147,8 +152,10 @@ func (m Message) Validate() error {
 		return errors.New("the name does not suit an object and a label")
 	case !noncePattern.MatchString(m.Nonce):
 		return errors.New("the secretNonce must be at most 100 lower-case letters and digits")
-	case m.AdminKey == "":
+	case input.Text(m.AdminKey) == "":
 		return errors.New("there is no token")
+	case len(m.Namespaces) > maxNamespaces:
+		return fmt.Errorf("there are more than %d namespaces", maxNamespaces)
 	case m.Status == Provisioned && !isHTTPS(m.URL):
 		return errors.New("the URL is not an https URL")
 	}

@@ -66,8 +66,9 @@ func TestWhatCanNeverWorkIsInvalid(t *testing.T) {
 			func(m *federation.Message) { m.Nonce = "admin-key" },
 			func(m *federation.Message) { m.Nonce = strings.Repeat("a", 101) },
 		},
-		"token": {func(m *federation.Message) { m.AdminKey = "" }},
-		"https": {func(m *federation.Message) { m.URL = "http://a.test" }, func(m *federation.Message) { m.URL = "https://" }},
+		"token":      {func(m *federation.Message) { m.AdminKey = "" }, func(m *federation.Message) { m.AdminKey = " \n" }},
+		"namespaces": {func(m *federation.Message) { m.Namespaces = make([]string, 1001) }},
+		"https":      {func(m *federation.Message) { m.URL = "http://a.test" }, func(m *federation.Message) { m.URL = "https://" }},
 	} {
 		for _, spoil := range spoils {
 			m := announcement()

@@ -88,14 +88,20 @@ func (r *reconciler) connect(ctx context.Context, t *unleashv1.ApiToken) (*remot
 // claim stores, in one write with the finalizer, all that a later process needs to find our tokens:
 // this server, and the adopted tokens, which otherwise only the Secret would show to be ours.
 func (h *holdings) claim(ctx context.Context, tokens []remote.Token) error {
+	desired.NoteIssuers(h.owner, append(desired.Issuers(h.owner), desired.InstanceIn(h.owner))...)
 	digests := desired.Adopted(h.owner)
 	for _, token := range tokens {
 		if h.isAdopted(token) {
 			digests = append(digests, desired.Digest(token.Secret))
 		}
 	}
+	// A token from an earlier server may be an adopted one too, and that server may be down.
+	if len(desired.Issuers(h.owner)) > 1 && !slices.ContainsFunc(tokens, h.holds) {
+		for _, value := range h.values {
+			digests = append(digests, desired.Digest(value))
+		}
+	}
 	desired.NoteAdopted(h.owner, digests...)
-	desired.NoteIssuers(h.owner, append(desired.Issuers(h.owner), desired.InstanceIn(h.owner))...)
 	return driver.Claim(ctx)
 }
 

@@ -28,6 +28,8 @@ func newPublishedCounter(env driver.Env) *prometheus.CounterVec {
 // federate makes what subscribers have heard match the spec, and sets the condition Federated.
 // Only a failure to send is an error: a server that cannot be announced still works.
 func (r *reconciler) federate(ctx context.Context, u *unleashv1.Unleash, key servers.AdminKey) error {
+	// What upstream announced is known only from the spec, so note it before that changes.
+	desired.NoteAnnounced(u, desired.Announced(u))
 	if !u.Spec.Federation.Enabled {
 		driver.RemoveCondition(u, unleashv1.ConditionFederated)
 		if r.Publish == nil {
