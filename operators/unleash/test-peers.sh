@@ -12,19 +12,19 @@ fail() {
   exit 1
 }
 
-# from_conda NAME SPEC: install a package and point $peers/NAME at its programs.
+# from_conda NAME SPEC PREFIX: install a package under PREFIX, and point $peers/NAME at its programs.
 from_conda() {
   command -v micromamba >/dev/null || fail "install $2, or micromamba so that it can be fetched"
-  rm -rf "$peers/$1-env"
-  micromamba create --quiet --yes --prefix "$peers/$1-env" --override-channels --channel conda-forge "$2"
-  ln -sfn "$peers/$1-env/bin" "$peers/$1"
+  rm -rf "$3"
+  micromamba create --quiet --yes --prefix "$3" --override-channels --channel conda-forge "$2"
+  ln -sfn "$3/bin" "$peers/$1"
 }
 
 if [[ ! -x $peers/node/node ]]; then
   if [[ $(node --version 2>/dev/null) == v22.* ]] && command -v npm >/dev/null; then
     ln -sfn "$(dirname "$(command -v node)")" "$peers/node"
   else
-    from_conda node nodejs=22
+    from_conda node nodejs=22 "$peers/node-env"
   fi
 fi
 
@@ -32,8 +32,13 @@ if [[ ! -x $peers/postgresql/createdb ]]; then
   initdb=$(command -v initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' | sort -V | tail -n 1 || true)
   if [[ -n $initdb ]]; then
     ln -sfn "$(dirname "$(readlink -f "$initdb")")" "$peers/postgresql"
+  elif [[ $EUID == 0 ]]; then
+    # PostgreSQL refuses to run as root, and no other user can enter root's cache.
+    public=$(mktemp -d /var/tmp/quintet-postgresql.XXXXXX)
+    chmod 755 "$public"
+    from_conda postgresql postgresql "$public/env"
   else
-    from_conda postgresql postgresql
+    from_conda postgresql postgresql "$peers/postgresql-env"
   fi
 fi
 

@@ -11,7 +11,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -47,7 +46,9 @@ func StartPostgres(t *testing.T) *Postgres {
 		require.NoError(t, os.Chown(dir, nobody, nobody))
 	}
 
-	bin := postgresPrograms(t, dir)
+	// The link is in the cache, which the server's user may be unable to enter.
+	bin, err := filepath.EvalSymlinks(installed(t, "postgresql"))
+	require.NoError(t, err)
 	run(t, unprivileged(dir, filepath.Join(bin, "initdb"), "--pgdata", data, "--username", User, "--pwfile", passwordFile,
 		"--auth", "scram-sha-256", "--encoding", "UTF8", "--no-locale", "--no-sync"))
 	p := &Postgres{Port: freePort(t)}
@@ -66,18 +67,6 @@ func (p *Postgres) client(t *testing.T, program string, args ...string) *exec.Cm
 	cmd := exec.Command(installed(t, "postgresql", program), args...)
 	cmd.Env = []string{"PGHOST=127.0.0.1", "PGPORT=" + p.Port, "PGUSER=" + User, "PGPASSWORD=" + Password}
 	return cmd
-}
-
-// postgresPrograms returns the folder of the server's programs. If they are in
-// root's cache, which the server's user cannot enter, it copies them to dir.
-func postgresPrograms(t *testing.T, dir string) string {
-	bin, err := filepath.EvalSymlinks(installed(t, "postgresql"))
-	require.NoError(t, err)
-	if os.Geteuid() != 0 || !strings.HasSuffix(bin, "postgresql-env/bin") {
-		return bin
-	}
-	run(t, exec.Command("cp", "-R", filepath.Dir(bin), filepath.Join(dir, "programs")))
-	return filepath.Join(dir, "programs", "bin")
 }
 
 // unprivileged prepares a command for PostgreSQL, which refuses to run as root.
