@@ -21,7 +21,7 @@ const deleteForMoveAnnotation = "clusterctl.cluster.x-k8s.io/delete-for-move"
 // OwnerMachine reads the Machine that owns obj. It is nil if core has set no owner, or the owner is gone.
 func OwnerMachine(ctx context.Context, env driver.Env, obj client.Object) (*clusterv1.Machine, error) {
 	machine := &clusterv1.Machine{}
-	if found, err := read(ctx, env, obj.GetNamespace(), ownerName(obj, "Machine"), machine); !found {
+	if found, err := read(ctx, env, obj.GetNamespace(), OwnerName(obj, "Machine"), machine); !found {
 		return nil, err
 	}
 	return machine, nil
@@ -29,7 +29,7 @@ func OwnerMachine(ctx context.Context, env driver.Env, obj client.Object) (*clus
 
 // OwnerCluster reads the Cluster that owns obj. It is nil if core has set no owner, or the owner is gone.
 func OwnerCluster(ctx context.Context, env driver.Env, obj client.Object) (*clusterv1.Cluster, error) {
-	return Cluster(ctx, env, obj.GetNamespace(), ownerName(obj, "Cluster"))
+	return Cluster(ctx, env, obj.GetNamespace(), OwnerName(obj, "Cluster"))
 }
 
 // Cluster reads a Cluster. It is nil if there is none.
@@ -59,7 +59,7 @@ func ClusterName(obj client.Object) string {
 	if machine, ok := obj.(*clusterv1.Machine); ok {
 		return machine.Spec.ClusterName
 	}
-	if name := ownerName(obj, "Cluster"); name != "" {
+	if name := OwnerName(obj, "Cluster"); name != "" {
 		return name
 	}
 	return obj.GetLabels()[clusterv1.ClusterNameLabel]
@@ -106,8 +106,8 @@ func IsControlPlane(obj client.Object) bool {
 	return labelled
 }
 
-// ownerName matches by group and kind, since an owner reference may be of any version.
-func ownerName(obj client.Object, kind string) string {
+// OwnerName names the Cluster or Machine that owns obj, or is "". An owner reference may be of any version.
+func OwnerName(obj client.Object, kind string) string {
 	for _, ref := range obj.GetOwnerReferences() {
 		if gvk := schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind); gvk.Group == clusterv1.GroupVersion.Group && gvk.Kind == kind {
 			return ref.Name
