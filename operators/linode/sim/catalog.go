@@ -1,0 +1,144 @@
+package sim
+
+import (
+	"regexp"
+	"slices"
+)
+
+const groupSize = 5 // the most instances in a placement group
+
+// capabilities returns what a region offers, or nil if there is no such region.
+func capabilities(region string) []string {
+	switch region {
+	case "us-ord", "us-east", "us-sea", "us-iad", "us-lax", "us-mia", "us-southeast", "ca-central", "br-gru",
+		"gb-lon", "fr-par", "de-fra-2", "nl-ams", "se-sto", "es-mad", "it-mil",
+		"in-maa", "jp-osa", "sg-sin-2", "id-cgk", "au-mel":
+		return []string{"Linodes", "NodeBalancers", "Cloud Firewall", "Vlans", "VPCs", "Metadata", "Placement Group", "Disk Encryption"}
+	case "us-west": // stands for an older site
+		return []string{"Linodes", "Cloud Firewall"}
+	}
+	return nil
+}
+
+func checkRegion(region, capability string) error {
+	if capabilities(region) == nil {
+		return invalid("region", "region is not valid")
+	}
+	if !slices.Contains(capabilities(region), capability) {
+		return invalid("region", "%s is not available in this region", capability)
+	}
+	return nil
+}
+
+// plan is an instance type. Sizes are in megabytes.
+type plan struct {
+	ID     string `json:"id"`
+	VCPUs  int    `json:"vcpus"`
+	Memory int    `json:"memory"`
+	Disk   int    `json:"disk"`
+	GPUs   int    `json:"gpus"`
+}
+
+func findPlan(id string) (plan, bool) {
+	for _, p := range []plan{
+		{"g6-nanode-1", 1, 1024, 25600, 0},
+		{"g6-standard-1", 1, 2048, 51200, 0},
+		{"g6-standard-2", 2, 4096, 81920, 0},
+		{"g6-standard-4", 4, 8192, 163840, 0},
+		{"g6-standard-6", 6, 16384, 327680, 0},
+		{"g6-standard-8", 8, 32768, 655360, 0},
+		{"g6-dedicated-2", 2, 4096, 81920, 0},
+		{"g6-dedicated-4", 4, 8192, 163840, 0},
+		{"g6-dedicated-8", 8, 16384, 327680, 0},
+		{"g1-gpu-rtx6000-1", 8, 32768, 655360, 1},
+	} {
+		if p.ID == id {
+			return p, true
+		}
+	}
+	return plan{}, false
+}
+
+// AddImage gives the account a private image, such as "private/42".
+func (a *Account) AddImage(id string) {
+	defer a.lock()()
+	a.privateImages[id] = true
+}
+
+func (a *Account) hasImage(id string) bool {
+	public := []string{"linode/ubuntu22.04", "linode/ubuntu24.04", "linode/debian12", "linode/debian13", "linode/rocky9", "linode/almalinux9"}
+	return a.privateImages[id] || slices.Contains(public, id)
+}
+
+func (a *Account) getRegion(r *request) (any, error) {
+	id := r.http.PathValue("name")
+	if capabilities(id) == nil {
+		return nil, notFound()
+	}
+	return map[string]any{
+		"id": id, "status": "ok", "capabilities": capabilities(id),
+		"placement_group_limits": map[string]int{"maximum_linodes_per_pg": groupSize},
+	}, nil
+}
+
+func (a *Account) getType(r *request) (any, error) {
+	p, ok := findPlan(r.http.PathValue("name"))
+	if !ok {
+		return nil, notFound()
+	}
+	return p, nil
+}
+
+func (a *Account) getImage(r *request) (any, error) {
+	id := r.http.PathValue("name")
+	if !a.hasImage(id) {
+		return nil, notFound()
+	}
+	return map[string]any{"id": id, "status": "available", "size": 2500, "capabilities": []string{"cloud-init"}}, nil
+}
+
+type settings struct {
+	NetworkHelper bool `json:"network_helper"`
+}
+
+func (a *Account) getSettings(*request) (any, error) { return settings{a.networkHelper}, nil }
+
+func (a *Account) updateSettings(r *request) (any, error) {
+	in := settings{a.networkHelper}
+	if err := r.decode(&in); err != nil {
+		return nil, err
+	}
+	a.networkHelper = in.NetworkHelper
+	return in, nil
+}
+
+var (
+	plainLabel   = regexp.MustCompile(`^[a-zA-Z0-9]+([-_.][a-zA-Z0-9]+)*$`)
+	networkLabel = regexp.MustCompile(`^[a-zA-Z0-9]+(-[a-zA-Z0-9]+)*$`)
+)
+
+func checkLabel(label string, form *regexp.Regexp, least, most int, taken bool) error {
+	switch {
+	case len(label) < least || len(label) > most:
+		return invalid("label", "Length must be %d-%d characters", least, most)
+	case !form.MatchString(label):
+		return invalid("label", "Label must be letters and digits with single separators")
+	case taken:
+		return invalid("label", "Label must be unique among your resources of this kind")
+	}
+	return nil
+}
+
+func checkTags(tags []string) error {
+	for _, tag := range tags {
+		if len(tag) < 3 || len(tag) > 50 {
+			return invalid("tags", "Length must be 3-50 characters")
+		}
+	}
+	return nil
+}
+
+// sortedSet is a list as Linode stores tags: sorted, without repeats and never null.
+func sortedSet(values []string) []string {
+	return append([]string{}, slices.Compact(slices.Sorted(slices.Values(values)))...)
+}

@@ -1,0 +1,220 @@
+package sim
+
+import (
+	"cmp"
+	"net/netip"
+	"slices"
+)
+
+// Firewall is a Cloud Firewall.
+type Firewall struct {
+	ID       int      `json:"id"`
+	Label    string   `json:"label"`
+	Status   string   `json:"status"`
+	Tags     []string `json:"tags"`
+	Rules    Rules    `json:"rules"`
+	Entities []Entity `json:"entities"`
+}
+
+// Rules are all the rules of a firewall.
+type Rules struct {
+	InboundPolicy  string `json:"inbound_policy"`
+	Inbound        []Rule `json:"inbound"`
+	OutboundPolicy string `json:"outbound_policy"`
+	Outbound       []Rule `json:"outbound"`
+}
+
+// Rule is one rule of a firewall.
+type Rule struct {
+	Action      string `json:"action"`
+	Label       string `json:"label"`
+	Description string `json:"description,omitempty"`
+	Protocol    string `json:"protocol"`
+	Ports       string `json:"ports,omitempty"`
+	Addresses   struct {
+		IPv4 []string `json:"ipv4,omitempty"`
+		IPv6 []string `json:"ipv6,omitempty"`
+	} `json:"addresses"`
+}
+
+// Entity is an instance or a NodeBalancer behind a firewall.
+type Entity struct {
+	ID    int    `json:"id"`
+	Type  string `json:"type"`
+	Label string `json:"label"`
+
+	deviceID int
+}
+
+// Firewalls returns the account's firewalls, oldest first.
+func (a *Account) Firewalls() []Firewall {
+	defer a.lock()()
+	return copyAs[[]Firewall](a.firewalls.sorted())
+}
+
+func (rules Rules) check() error {
+	for _, policy := range []string{rules.InboundPolicy, rules.OutboundPolicy} {
+		if policy != "ACCEPT" && policy != "DROP" {
+			return invalid("rules", "A policy must be ACCEPT or DROP")
+		}
+	}
+	all := slices.Concat(rules.Inbound, rules.Outbound)
+	if len(all) > 25 {
+		return invalid("rules", "Too many rules submitted. Max allowed 25")
+	}
+	for _, rule := range all {
+		if err := rule.check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (rule Rule) check() error {
+	addresses := slices.Concat(rule.Addresses.IPv4, rule.Addresses.IPv6)
+	switch {
+	case len(rule.Label) < 3 || len(rule.Label) > 32:
+		return invalid("rules.label", "Length must be 3-32 characters")
+	case len(rule.Description) > 100:
+		return invalid("rules.description", "Length must be 1-100 characters")
+	case len(addresses) == 0 || len(addresses) > 255:
+		return invalid("rules.addresses", "A rule needs 1-255 addresses")
+	case rule.Ports != "" && rule.Protocol != "TCP" && rule.Protocol != "UDP":
+		return invalid("rules.ports", "Ports are not allowed for %s", rule.Protocol)
+	}
+	for n, address := range addresses {
+		if prefix, err := netip.ParsePrefix(address); err != nil || prefix.Addr().Is4() != (n < len(rule.Addresses.IPv4)) {
+			return invalid("rules.addresses", "Must be a network of that family in CIDR form")
+		}
+	}
+	return nil
+}
+
+func (a *Account) listFirewalls(r *request) (any, error) {
+	return page(r, a.firewalls.sorted(), "id", "label", "tags")
+}
+
+func (a *Account) getFirewall(f *Firewall, _ *request) (any, error) { return f, nil }
+
+func (a *Account) createFirewall(r *request) (any, error) {
+	var in Firewall
+	if err := r.decode(&in); err != nil {
+		return nil, err
+	}
+	taken := a.firewalls.has(func(f *Firewall) bool { return f.Label == in.Label })
+	if err := cmp.Or(checkLabel(in.Label, plainLabel, 3, 32, taken), checkTags(in.Tags), in.Rules.check()); err != nil {
+		return nil, err
+	}
+	f := &Firewall{ID: a.newID(), Label: in.Label, Status: "enabled", Tags: sortedSet(in.Tags), Rules: in.Rules, Entities: []Entity{}}
+	a.firewalls[f.ID] = f
+	return f, nil
+}
+
+func (a *Account) updateFirewall(f *Firewall, r *request) (any, error) {
+	in := Firewall{Status: f.Status, Tags: slices.Clone(f.Tags)}
+	if err := r.decode(&in); err != nil {
+		return nil, err
+	}
+	if in.Status != "enabled" && in.Status != "disabled" {
+		return nil, invalid("status", "Must be one of enabled, disabled")
+	}
+	if err := checkTags(in.Tags); err != nil {
+		return nil, err
+	}
+	f.Status, f.Tags = in.Status, sortedSet(in.Tags)
+	return f, nil
+}
+
+func (a *Account) updateRules(f *Firewall, r *request) (any, error) {
+	var rules Rules
+	if err := r.decode(&rules); err != nil {
+		return nil, err
+	}
+	if err := rules.check(); err != nil {
+		return nil, err
+	}
+	f.Rules = rules
+	return rules, nil
+}
+
+// deleteFirewall detaches it without a word, as Linode does.
+func (a *Account) deleteFirewall(f *Firewall, _ *request) (any, error) {
+	delete(a.firewalls, f.ID)
+	return nil, nil
+}
+
+func (a *Account) attach(f *Firewall, e Entity) Entity {
+	e.deviceID = a.newID()
+	f.Entities = append(f.Entities, e)
+	return e
+}
+
+func (a *Account) detach(kind string, id int) {
+	for _, f := range a.firewalls {
+		f.Entities = slices.DeleteFunc(f.Entities, func(e Entity) bool { return e.Type == kind && e.ID == id })
+	}
+}
+
+func (a *Account) firewallsOf(kind string, id int) []*Firewall {
+	return slices.DeleteFunc(a.firewalls.sorted(), func(f *Firewall) bool {
+		return !slices.ContainsFunc(f.Entities, func(e Entity) bool { return e.Type == kind && e.ID == id })
+	})
+}
+
+func (a *Account) listInstanceFirewalls(i *Instance, r *request) (any, error) {
+	return page(r, a.firewallsOf("linode", i.ID))
+}
+
+func (a *Account) setInstanceFirewalls(i *Instance, r *request) (any, error) {
+	var in struct {
+		IDs []int `json:"firewall_ids"`
+	}
+	if err := r.decode(&in); err != nil {
+		return nil, err
+	}
+	if in.IDs == nil || len(in.IDs) > 1 || (len(in.IDs) == 1 && a.firewalls[in.IDs[0]] == nil) {
+		return nil, invalid("firewall_ids", "Must be a list of at most one existing firewall")
+	}
+	a.detach("linode", i.ID)
+	for _, id := range in.IDs {
+		a.attach(a.firewalls[id], Entity{ID: i.ID, Type: "linode", Label: i.Label})
+	}
+	return a.listInstanceFirewalls(i, r)
+}
+
+func (e Entity) device() any { return map[string]any{"id": e.deviceID, "entity": e} }
+
+func (a *Account) listDevices(f *Firewall, r *request) (any, error) {
+	var devices []any
+	for _, e := range f.Entities {
+		devices = append(devices, e.device())
+	}
+	return page(r, devices)
+}
+
+func (a *Account) createDevice(f *Firewall, r *request) (any, error) {
+	var e Entity
+	if err := r.decode(&e); err != nil {
+		return nil, err
+	}
+	switch {
+	case len(a.firewallsOf(e.Type, e.ID)) > 0:
+		return nil, invalid("id", "This service already has a firewall")
+	case e.Type == "linode" && a.instances[e.ID] != nil:
+		e.Label = a.instances[e.ID].Label
+	case e.Type == "nodebalancer" && a.nodeBalancers[e.ID] != nil:
+		e.Label = a.nodeBalancers[e.ID].Label
+	default:
+		return nil, invalid("id", "Service not found")
+	}
+	return a.attach(f, e).device(), nil
+}
+
+func (a *Account) deleteDevice(f *Firewall, r *request) (any, error) {
+	n := slices.IndexFunc(f.Entities, func(e Entity) bool { return e.deviceID == r.id("child") })
+	if n < 0 {
+		return nil, notFound()
+	}
+	f.Entities = slices.Delete(f.Entities, n, n+1)
+	return nil, nil
+}
