@@ -1,0 +1,157 @@
+package desired
+
+import (
+	"cmp"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/linode/linodego"
+	"k8s.io/utils/ptr"
+
+	"github.com/quintet-operators/quintet/operators/linode/api/v1alpha2"
+)
+
+// Linode's limits on a firewall.
+const (
+	maxRules           = 25
+	maxRuleAddresses   = 255
+	maxRuleLabel       = 32
+	maxRuleDescription = 100
+)
+
+// FirewallStatus is the state that a firewall should be in.
+func FirewallStatus(spec v1alpha2.LinodeFirewallSpec) linodego.FirewallStatus {
+	if spec.Enabled {
+		return linodego.FirewallEnabled
+	}
+	return linodego.FirewallDisabled
+}
+
+// Rules returns the cloud rules of a firewall.
+func Rules(spec v1alpha2.LinodeFirewallSpec) (linodego.FirewallRuleSet, error) {
+	inbound, inErr := expand("spec.inboundRules", spec.InboundRules)
+	outbound, outErr := expand("spec.outboundRules", spec.OutboundRules)
+	if err := cmp.Or(inErr, outErr); err != nil {
+		return linodego.FirewallRuleSet{}, err
+	}
+	if n := len(inbound) + len(outbound); n > maxRules {
+		return linodego.FirewallRuleSet{}, fmt.Errorf(
+			"spec.inboundRules and spec.outboundRules: they need %d Linode rules, one for each address family and %d addresses, and the limit is %d",
+			n, maxRuleAddresses, maxRules)
+	}
+	return linodego.FirewallRuleSet{
+		Inbound: inbound, InboundPolicy: cmp.Or(spec.InboundPolicy, "ACCEPT"),
+		Outbound: outbound, OutboundPolicy: cmp.Or(spec.OutboundPolicy, "ACCEPT"),
+	}, nil
+}
+
+func expand(field string, rules []v1alpha2.FirewallRule) ([]linodego.FirewallRule, error) {
+	all := []linodego.FirewallRule{}
+	for n, rule := range rules {
+		if rule.Ports != "" && rule.Protocol != "TCP" && rule.Protocol != "UDP" {
+			return nil, fmt.Errorf("%s[%d].ports: %s has no ports", field, n, rule.Protocol)
+		}
+		addresses := ptr.Deref(rule.Addresses, v1alpha2.NetworkAddresses{})
+		v4, err := networks(addresses.IPv4, netip.Addr.Is4)
+		if err != nil {
+			return nil, fmt.Errorf("%s[%d].addresses.ipv4: %w", field, n, err)
+		}
+		v6, err := networks(addresses.IPv6, netip.Addr.Is6)
+		if err != nil {
+			return nil, fmt.Errorf("%s[%d].addresses.ipv6: %w", field, n, err)
+		}
+		for chunk := range slices.Chunk(v4, maxRuleAddresses) {
+			all = append(all, cloudRule(rule, linodego.NetworkAddresses{IPv4: &chunk}))
+		}
+		for chunk := range slices.Chunk(v6, maxRuleAddresses) {
+			all = append(all, cloudRule(rule, linodego.NetworkAddresses{IPv6: &chunk}))
+		}
+	}
+	return all, nil
+}
+
+func cloudRule(rule v1alpha2.FirewallRule, addresses linodego.NetworkAddresses) linodego.FirewallRule {
+	return linodego.FirewallRule{
+		Action:      rule.Action,
+		Label:       cut(rule.Action+"-"+rule.Label, maxRuleLabel),
+		Description: cut(rule.Description, maxRuleDescription),
+		Protocol:    linodego.NetworkProtocol(rule.Protocol),
+		Ports:       rule.Ports,
+		Addresses:   addresses,
+	}
+}
+
+// networks returns addresses of one family in CIDR form, in order and without repeats.
+func networks(addresses []string, inFamily func(netip.Addr) bool) ([]string, error) {
+	var all []string
+	seen := map[netip.Prefix]bool{}
+	for _, text := range addresses {
+		prefix, err := network(text)
+		if err != nil || !inFamily(prefix.Addr()) {
+			return nil, fmt.Errorf("%q is not an address or range of that family", text)
+		}
+		if !seen[prefix] {
+			seen[prefix], all = true, append(all, prefix.String())
+		}
+	}
+	return all, nil
+}
+
+func network(text string) (netip.Prefix, error) {
+	text = strings.TrimSpace(text)
+	if address, err := netip.ParseAddr(text); err == nil && address.Zone() == "" {
+		return address.Prefix(address.BitLen())
+	}
+	return netip.ParsePrefix(text)
+}
+
+// RuleChanges names the parts of a firewall's rules that differ in effect or label.
+func RuleChanges(have, want linodego.FirewallRuleSet) []string {
+	var fields []string
+	if have.InboundPolicy != want.InboundPolicy {
+		fields = append(fields, "inboundPolicy")
+	}
+	if !sameRules(have.Inbound, want.Inbound) {
+		fields = append(fields, "inboundRules")
+	}
+	if have.OutboundPolicy != want.OutboundPolicy {
+		fields = append(fields, "outboundPolicy")
+	}
+	if !sameRules(have.Outbound, want.Outbound) {
+		fields = append(fields, "outboundRules")
+	}
+	return fields
+}
+
+func sameRules(a, b []linodego.FirewallRule) bool {
+	return slices.EqualFunc(merged(a), merged(b), func(a, b mergedRule) bool {
+		return a.match == b.match && SameSet(a.networks, b.networks)
+	})
+}
+
+// mergedRule is a run of rules that differ only in their addresses. Comparing
+// these ignores how the addresses were ordered and split.
+type mergedRule struct {
+	match    [4]string
+	networks []string
+}
+
+func merged(rules []linodego.FirewallRule) []mergedRule {
+	var all []mergedRule
+	for _, rule := range rules {
+		match := [4]string{rule.Action, rule.Label, string(rule.Protocol), strings.ReplaceAll(rule.Ports, " ", "")}
+		if len(all) == 0 || all[len(all)-1].match != match {
+			all = append(all, mergedRule{match: match})
+		}
+		last := &all[len(all)-1]
+		for _, text := range slices.Concat(ptr.Deref(rule.Addresses.IPv4, nil), ptr.Deref(rule.Addresses.IPv6, nil)) {
+			if prefix, err := network(text); err == nil {
+				text = prefix.Masked().String()
+			}
+			last.networks = append(last.networks, text)
+		}
+	}
+	return all
+}

@@ -1,0 +1,101 @@
+// Package desired turns specs into what should exist at Linode, and compares
+// that with what does. It does no I/O. Its errors name the field at fault.
+package desired
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// LabelRule is the form that Linode demands of one kind's labels.
+type LabelRule struct {
+	least, most int
+	form        *regexp.Regexp
+	separators  string
+}
+
+var (
+	punctuated = regexp.MustCompile(`^[a-zA-Z0-9]+([-_.][a-zA-Z0-9]+)*$`)
+	hyphenated = regexp.MustCompile(`^[a-zA-Z0-9]+(-[a-zA-Z0-9]+)*$`)
+)
+
+// The label rules of each kind.
+var (
+	InstanceLabel       = LabelRule{3, 64, punctuated, "hyphens, underscores or dots"}
+	NodeBalancerLabel   = LabelRule{3, 32, punctuated, "hyphens, underscores or dots"}
+	FirewallLabel       = NodeBalancerLabel
+	PlacementGroupLabel = LabelRule{1, 64, punctuated, "hyphens, underscores or dots"}
+	VPCLabel            = LabelRule{1, 64, hyphenated, "hyphens"}
+)
+
+// Check says why the value of a field cannot be a label.
+func (r LabelRule) Check(field, label string) error {
+	if len(label) < r.least || len(label) > r.most || !r.form.MatchString(label) {
+		return fmt.Errorf("%s: %q is not a Linode label, which has %d to %d letters and digits with single %s between them",
+			field, label, r.least, r.most, r.separators)
+	}
+	return nil
+}
+
+// SecondLabel is the label of a NodeBalancer or firewall whose name someone else has taken.
+func SecondLabel(name, ownerID string) string {
+	return strings.TrimRight(cut(name, 23), "-_.") + "-" + cut(ownerID, 8)
+}
+
+const ownerTagPrefix = "quintet-"
+
+// OwnerTag marks a resource as made for the object with that owner ID.
+func OwnerTag(ownerID string) string { return ownerTagPrefix + ownerID }
+
+var ownerTag = regexp.MustCompile(`^` + ownerTagPrefix + `[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+
+// HasOwnerTag reports whether any object has marked a resource as its own.
+func HasOwnerTag(tags []string) bool { return slices.ContainsFunc(tags, ownerTag.MatchString) }
+
+const providerScheme = "linode://"
+
+// ProviderID is an instance's ID as the cloud controller manager writes it on the Node.
+func ProviderID(instanceID int) string { return providerScheme + strconv.Itoa(instanceID) }
+
+// InstanceID reads a provider ID. An empty one gives 0.
+func InstanceID(providerID string) (int, error) {
+	if providerID == "" {
+		return 0, nil
+	}
+	id, err := strconv.Atoi(strings.TrimPrefix(providerID, providerScheme))
+	if err != nil || id < 1 || ProviderID(id) != providerID {
+		return 0, fmt.Errorf("spec.providerID: %q is not of the form linode://<instance ID>", providerID)
+	}
+	return id, nil
+}
+
+// CheckTags says why the values of a field cannot be tags.
+func CheckTags(field string, tags ...string) error {
+	for _, tag := range tags {
+		if n := len([]rune(tag)); n < 3 || n > 50 {
+			return fmt.Errorf("%s: %q is not a Linode tag, which has 3 to 50 characters", field, tag)
+		}
+	}
+	return nil
+}
+
+// Tags returns an instance's tags with the wanted ones added, and without those
+// that we applied earlier and no longer want. Others' tags stay.
+func Tags(have, want, applied []string) (tags []string, changed bool) {
+	kept := slices.DeleteFunc(slices.Clone(have), func(tag string) bool { return slices.Contains(applied, tag) })
+	tags = set(append(kept, want...))
+	return tags, !slices.Equal(tags, set(have))
+}
+
+// SameSet reports whether two lists hold the same values, in any order.
+func SameSet(a, b []string) bool { return slices.Equal(set(a), set(b)) }
+
+func set(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
+
+func cut(text string, most int) string {
+	runes := []rune(text)
+	return string(runes[:min(len(runes), most)])
+}

@@ -1,0 +1,126 @@
+package desired_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/linode/linodego"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/quintet-operators/quintet/operators/linode/api/v1alpha2"
+	"github.com/quintet-operators/quintet/operators/linode/internal/desired"
+)
+
+func rule(label string, v4, v6 []string) v1alpha2.FirewallRule {
+	return v1alpha2.FirewallRule{Action: "ACCEPT", Label: label, Protocol: "TCP", Ports: "22, 80", Addresses: &v1alpha2.NetworkAddresses{IPv4: v4, IPv6: v6}}
+}
+
+func inbound(rules ...v1alpha2.FirewallRule) (linodego.FirewallRuleSet, error) {
+	return desired.Rules(v1alpha2.LinodeFirewallSpec{InboundRules: rules})
+}
+
+func hosts(count int) (all []string) {
+	for n := range count {
+		all = append(all, fmt.Sprintf("10.0.%d.%d", n/256, n%256))
+	}
+	return all
+}
+
+func TestRuleIsSplitByFamilyAndSize(t *testing.T) {
+	rules, err := inbound(
+		rule(strings.Repeat("x", 40), append(hosts(256), "10.0.0.0/32"), []string{"2001:db8::1", " 2001:DB8::1/128"}),
+		rule("empty", nil, nil),
+		rule("last", []string{"0.0.0.0/0"}, nil),
+	)
+	require.NoError(t, err)
+	require.Len(t, rules.Inbound, 4)
+	assert.Len(t, *rules.Inbound[0].Addresses.IPv4, 255)
+	assert.Equal(t, []string{"10.0.0.255/32"}, *rules.Inbound[1].Addresses.IPv4)
+	assert.Equal(t, linodego.NetworkAddresses{IPv6: &[]string{"2001:db8::1/128"}}, rules.Inbound[2].Addresses)
+	assert.Equal(t, []string{"ACCEPT-" + strings.Repeat("x", 25), "ACCEPT-last"}, []string{rules.Inbound[2].Label, rules.Inbound[3].Label})
+	assert.NotNil(t, rules.Outbound)
+}
+
+func TestBadRulesNameTheirField(t *testing.T) {
+	for text, bad := range map[string]v1alpha2.FirewallRule{
+		`spec.inboundRules[0].addresses.ipv4: "::1"`:       rule("a", []string{"::1"}, nil),
+		`spec.inboundRules[0].addresses.ipv6: "localhost"`: rule("a", nil, []string{"localhost"}),
+		"they need 26 Linode rules":                        rule("a", hosts(25*255+1), nil),
+	} {
+		_, err := inbound(bad)
+		assert.ErrorContains(t, err, text)
+	}
+	_, err := inbound(rule("a", hosts(25*255), nil))
+	assert.NoError(t, err)
+}
+
+func TestRulesCompareByEffectNotByAddressOrderOrDescription(t *testing.T) {
+	addresses := hosts(300)
+	want, err := inbound(rule("a", addresses, nil), rule("b", addresses[:1], nil))
+	require.NoError(t, err)
+
+	shuffled := rule("a", slices.Concat(addresses[100:], addresses[:100]), nil)
+	shuffled.Description, shuffled.Ports = "other words", "22,80"
+	for name, c := range map[string]struct {
+		rules   []v1alpha2.FirewallRule
+		differs bool
+	}{
+		"shuffled":       {[]v1alpha2.FirewallRule{shuffled, rule("b", addresses[:1], nil)}, false},
+		"rule order":     {[]v1alpha2.FirewallRule{rule("b", addresses[:1], nil), shuffled}, true},
+		"another source": {[]v1alpha2.FirewallRule{shuffled, rule("b", addresses[:2], nil)}, true},
+	} {
+		have, err := inbound(c.rules...)
+		require.NoError(t, err)
+		assert.Equal(t, c.differs, len(desired.RuleChanges(have, want)) > 0, name)
+	}
+}
+
+func TestSubnetsFollowLinodesRules(t *testing.T) {
+	first := v1alpha2.VPCSubnet{Label: "first", IPv4: "10.0.0.0/16"}
+	for text, second := range map[string]v1alpha2.VPCSubnet{
+		"label of another subnet": {Label: "first", IPv4: "10.1.0.0/16"},
+		"is not a Linode label":   {Label: "two--hyphens", IPv4: "10.1.0.0/16"},
+		"CIDR form":               {Label: "second", IPv4: "10.1.0.1/16"},
+		"is not inside":           {Label: "second", IPv4: "172.0.0.0/8"},
+		"smaller than /29":        {Label: "second", IPv4: "10.1.0.0/30"},
+		"192.168.128.0/17":        {Label: "second", IPv4: "192.168.0.0/16"},
+		"overlaps the subnet":     {Label: "second", IPv4: "10.0.5.0/24"},
+	} {
+		err := desired.CheckSubnets([]v1alpha2.VPCSubnet{first, second})
+		assert.ErrorContains(t, err, "spec.subnets[1]")
+		assert.ErrorContains(t, err, text)
+	}
+	assert.NoError(t, desired.CheckSubnets([]v1alpha2.VPCSubnet{first, {Label: "second", IPv4: "192.168.0.0/29"}, {SubnetID: 7}}))
+}
+
+func TestAttachmentsOfEveryKindAreNamed(t *testing.T) {
+	subnet := linodego.VPCSubnet{
+		Linodes: []linodego.VPCSubnetLinode{{ID: 1}}, Nodebalancers: []linodego.VPCSubnetNodebalancers{{ID: 2}}, Databases: []linodego.VPCSubnetDatabase{{ID: 3}},
+	}
+	assert.Equal(t, []string{"NodeBalancer 2", "database 3", "instance 1"}, desired.Attachments([]linodego.VPCSubnet{subnet, subnet}))
+}
+
+func TestNoNodeIsRemovedWhileAMachineHasYetToReport(t *testing.T) {
+	known := v1alpha2.LinodeMachine{}
+	known.Status.Addresses = []v1alpha2.MachineAddress{{Type: "InternalIP", Address: "10.0.0.2"}, {Type: "InternalIP", Address: "192.168.130.1"}}
+	silent := v1alpha2.LinodeMachine{Spec: spec{ProviderID: "linode://7"}}
+	nodes := []linodego.NodeBalancerNode{{ID: 1, Address: "192.168.130.2:6443", Mode: "accept"}}
+	add := []linodego.NodeBalancerNodeCreateOptions{{Address: "192.168.130.1:6443", Label: strings.Repeat("n", 32), Mode: "accept"}}
+	name := strings.Repeat("n", 40)
+
+	assert.Equal(t, desired.NodeChanges{Add: add}, desired.BackendsOf([]v1alpha2.LinodeMachine{known, silent}).Nodes(nodes, 6443, name))
+	assert.Equal(t, desired.NodeChanges{Add: add, Remove: nodes}, desired.BackendsOf([]v1alpha2.LinodeMachine{known, {}}).Nodes(nodes, 6443, name))
+}
+
+func TestBadClustersNameTheirField(t *testing.T) {
+	for field, bad := range map[string]v1alpha2.LinodeClusterSpec{
+		"spec.vpcID and spec.vpcRef":            {VPCID: new(1), VPCRef: &v1alpha2.ObjectReference{}},
+		"spec.network.additionalPorts[0]":       {Network: v1alpha2.NetworkSpec{AdditionalPorts: []v1alpha2.NodeBalancerPort{{Port: 6443}}}},
+		"spec.objectStore.presignedURLDuration": {ObjectStore: &v1alpha2.ObjectStore{PresignedURLDuration: "8d"}},
+	} {
+		assert.ErrorContains(t, desired.CheckCluster(bad), field)
+	}
+}

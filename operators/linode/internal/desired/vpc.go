@@ -1,0 +1,116 @@
+package desired
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+
+	"github.com/linode/linodego"
+
+	"github.com/quintet-operators/quintet/operators/linode/api/v1alpha2"
+)
+
+// CheckSubnets finds the faults of a VPC's subnets. One that exists already
+// may leave out its range, and its label too if it gives its ID.
+func CheckSubnets(subnets []v1alpha2.VPCSubnet) error {
+	labels := map[string]bool{}
+	var taken []netip.Prefix
+	for n, subnet := range subnets {
+		field := fmt.Sprintf("spec.subnets[%d]", n)
+		if subnet.Label != "" || subnet.SubnetID == 0 {
+			if err := VPCLabel.Check(field+".label", subnet.Label); err != nil {
+				return err
+			}
+			if labels[subnet.Label] {
+				return fmt.Errorf("%s.label: %q is the label of another subnet", field, subnet.Label)
+			}
+			labels[subnet.Label] = true
+		}
+		if subnet.IPv4 == "" {
+			continue
+		}
+		prefix, err := subnetRange(subnet.IPv4, taken)
+		if err != nil {
+			return fmt.Errorf("%s.ipv4: %w", field, err)
+		}
+		taken = append(taken, prefix)
+	}
+	return nil
+}
+
+func subnetRange(text string, taken []netip.Prefix) (netip.Prefix, error) {
+	prefix, err := netip.ParsePrefix(text)
+	switch {
+	case err != nil || !prefix.Addr().Is4() || prefix != prefix.Masked():
+		return prefix, fmt.Errorf("%q is not an IPv4 network in CIDR form", text)
+	case !inRFC1918(prefix):
+		return prefix, fmt.Errorf("%s is not inside 10.0.0.0/8, 172.16.0.0/12 or 192.168.0.0/16", text)
+	case prefix.Bits() > 29:
+		return prefix, fmt.Errorf("%s is smaller than /29", text)
+	case prefix.Overlaps(privateRange):
+		return prefix, fmt.Errorf("%s overlaps %s, which Linode keeps for private addresses", text, privateRange)
+	}
+	if at := slices.IndexFunc(taken, prefix.Overlaps); at >= 0 {
+		return prefix, fmt.Errorf("%s overlaps the subnet %s", text, taken[at])
+	}
+	return prefix, nil
+}
+
+func inRFC1918(prefix netip.Prefix) bool {
+	return slices.ContainsFunc([]string{"10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16"}, func(text string) bool {
+		block := netip.MustParsePrefix(text)
+		return block.Contains(prefix.Addr()) && block.Bits() <= prefix.Bits()
+	})
+}
+
+// Subnet returns the call that makes the nth subnet of a spec.
+func Subnet(spec v1alpha2.LinodeVPCSpec, n int) (linodego.VPCSubnetCreateOptions, error) {
+	subnet := spec.Subnets[n]
+	create := linodego.VPCSubnetCreateOptions{Label: subnet.Label, IPv4: subnet.IPv4}
+	if subnet.Label == "" || subnet.IPv4 == "" {
+		return create, fmt.Errorf("spec.subnets[%d]: a subnet that does not exist needs a label and an ipv4 range", n)
+	}
+	return create, nil
+}
+
+// VPC returns the call that makes a VPC with its subnets.
+func VPC(vpc *v1alpha2.LinodeVPC) (linodego.VPCCreateOptions, error) {
+	create := linodego.VPCCreateOptions{Label: vpc.Name, Region: vpc.Spec.Region, Description: vpc.Spec.Description}
+	for n := range vpc.Spec.Subnets {
+		subnet, err := Subnet(vpc.Spec, n)
+		if err != nil {
+			return create, err
+		}
+		create.Subnets = append(create.Subnets, subnet)
+	}
+	return create, VPCLabel.Check("metadata.name", vpc.Name)
+}
+
+// FindSubnet returns the cloud's subnet for one in a spec: by ID, else by label.
+func FindSubnet(have []linodego.VPCSubnet, want v1alpha2.VPCSubnet) (linodego.VPCSubnet, bool) {
+	at := slices.IndexFunc(have, func(s linodego.VPCSubnet) bool { return s.ID == want.SubnetID })
+	if at < 0 {
+		at = slices.IndexFunc(have, func(s linodego.VPCSubnet) bool { return s.Label == want.Label })
+	}
+	if at < 0 {
+		return linodego.VPCSubnet{}, false
+	}
+	return have[at], true
+}
+
+// Attachments names what is in some subnets and keeps them from being deleted.
+func Attachments(subnets []linodego.VPCSubnet) []string {
+	var names []string
+	for _, subnet := range subnets {
+		for _, instance := range subnet.Linodes {
+			names = append(names, fmt.Sprintf("instance %d", instance.ID))
+		}
+		for _, balancer := range subnet.Nodebalancers {
+			names = append(names, fmt.Sprintf("NodeBalancer %d", balancer.ID))
+		}
+		for _, database := range subnet.Databases {
+			names = append(names, fmt.Sprintf("database %d", database.ID))
+		}
+	}
+	return set(names)
+}

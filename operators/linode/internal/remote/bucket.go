@@ -1,0 +1,79 @@
+package remote
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/minio/minio-go/v7"
+	"github.com/minio/minio-go/v7/pkg/credentials"
+)
+
+// BucketAccess says where an S3-compatible bucket is, and how to get in.
+type BucketAccess struct {
+	// Endpoint is a URL, or a host that speaks HTTPS.
+	Endpoint, Bucket, AccessKey, SecretKey string
+	// PathStyle puts the bucket's name in the path and not in the host.
+	PathStyle bool
+}
+
+// Bucket holds bootstrap data that is too large for user data.
+type Bucket struct {
+	s3   *minio.Client
+	name string
+}
+
+// OpenBucket makes no call.
+func OpenBucket(transport http.RoundTripper, access BucketAccess) (*Bucket, error) {
+	endpoint := access.Endpoint
+	if !strings.Contains(endpoint, "://") {
+		endpoint = "https://" + endpoint
+	}
+	address, err := url.Parse(endpoint)
+	if err != nil || (address.Scheme != "http" && address.Scheme != "https") || address.User != nil || strings.Trim(address.Path, "/") != "" {
+		return nil, fmt.Errorf("the endpoint is neither a host nor an http or https URL without a path")
+	}
+	lookup := minio.BucketLookupDNS
+	if access.PathStyle || net.ParseIP(address.Hostname()) != nil {
+		lookup = minio.BucketLookupPath
+	}
+	s3, err := minio.New(address.Host, &minio.Options{
+		Creds:  credentials.NewStaticV4(access.AccessKey, access.SecretKey, ""),
+		Secure: address.Scheme == "https", Region: "auto", BucketLookup: lookup,
+		Transport: transport, MaxRetries: 1, // The number of tries: the pass does the retrying.
+	})
+	return &Bucket{s3, access.Bucket}, err
+}
+
+// Put stores an object, and returns a URL from which anyone can read it for a time.
+func (b *Bucket) Put(ctx context.Context, key string, data []byte, lifetime time.Duration) (string, error) {
+	// Without this option a plain HTTP upload is chunk-signed, which not every store takes.
+	options := minio.PutObjectOptions{DisableContentSha256: true, SendContentMd5: true}
+	if _, err := b.s3.PutObject(ctx, b.name, key, bytes.NewReader(data), int64(len(data)), options); err != nil {
+		return "", err
+	}
+	signed, err := b.s3.PresignedGetObject(ctx, b.name, key, lifetime, nil)
+	if err != nil {
+		return "", err
+	}
+	return signed.String(), nil
+}
+
+// Has reports whether an object exists.
+func (b *Bucket) Has(ctx context.Context, key string) (bool, error) {
+	_, err := b.s3.StatObject(ctx, b.name, key, minio.StatObjectOptions{})
+	if minio.ToErrorResponse(err).StatusCode == http.StatusNotFound {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// Delete deletes an object.
+func (b *Bucket) Delete(ctx context.Context, key string) error {
+	return b.s3.RemoveObject(ctx, b.name, key, minio.RemoveObjectOptions{})
+}

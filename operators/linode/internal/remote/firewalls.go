@@ -1,0 +1,137 @@
+package remote
+
+import (
+	"context"
+	"slices"
+
+	"github.com/linode/linodego"
+)
+
+// Firewalls lists the account's firewalls, with their rules and what they protect.
+func (c *Client) Firewalls() List[linodego.Firewall] {
+	return listOf(c, calls[linodego.Firewall]{
+		name:      "firewalls",
+		summarize: func(f linodego.Firewall) Summary { return Summary{ID: f.ID, Label: f.Label, Tags: f.Tags} },
+		list:      c.api.ListFirewalls, get: c.api.GetFirewall, delete: c.api.DeleteFirewall,
+	})
+}
+
+// CreateFirewall creates a firewall, which Linode enables.
+func (c *Client) CreateFirewall(ctx context.Context, create linodego.FirewallCreateOptions) (linodego.Firewall, error) {
+	return c.Firewalls().write(ctx, func(ctx context.Context) (*linodego.Firewall, error) { return c.api.CreateFirewall(ctx, create) })
+}
+
+// SetFirewallStatus enables or disables a firewall.
+func (c *Client) SetFirewallStatus(ctx context.Context, id int, status linodego.FirewallStatus) error {
+	_, err := c.Firewalls().write(ctx, func(ctx context.Context) (*linodego.Firewall, error) {
+		return c.api.UpdateFirewall(ctx, id, linodego.FirewallUpdateOptions{Status: status})
+	})
+	return err
+}
+
+// SetFirewallRules replaces all of a firewall's rules.
+func (c *Client) SetFirewallRules(ctx context.Context, id int, rules linodego.FirewallRuleSet) error {
+	stored, err := call(ctx, func(ctx context.Context) (*linodego.FirewallRuleSet, error) {
+		return c.api.UpdateFirewallRules(ctx, id, rules)
+	})
+	if err != nil {
+		return c.Firewalls().doubt(err)
+	}
+	c.Firewalls().amend(func(f *linodego.Firewall) {
+		if f.ID == id {
+			f.Rules = *stored
+		}
+	})
+	return nil
+}
+
+// Protected is an instance or a NodeBalancer, as a firewall sees it.
+type Protected struct {
+	Type linodego.FirewallDeviceType
+	ID   int
+}
+
+func (p Protected) is(e linodego.FirewallDeviceEntity) bool { return e.Type == p.Type && e.ID == p.ID }
+
+// AttachedTo returns the IDs of the firewalls that protect something. What else they protect wakes nobody.
+func AttachedTo(ctx context.Context, list List[linodego.Firewall], p Protected) ([]int, error) {
+	return ask(ctx, list.feed, list.key, list.maxAge, func(firewalls map[int]linodego.Firewall) []int {
+		var ids []int
+		for id, f := range firewalls {
+			if slices.ContainsFunc(f.Entities, p.is) {
+				ids = append(ids, id)
+			}
+		}
+		slices.Sort(ids)
+		return ids
+	})
+}
+
+// SetFirewall makes a firewall the only one of an instance or NodeBalancer. An ID of 0 leaves it with none.
+func (c *Client) SetFirewall(ctx context.Context, p Protected, firewallID int) error {
+	set := c.setInstanceFirewall
+	if p.Type == linodego.FirewallDeviceNodeBalancer {
+		set = c.setNodeBalancerFirewall
+	}
+	if err := set(ctx, p, firewallID); err != nil {
+		return c.Firewalls().doubt(err)
+	}
+	c.noteFirewall(p, firewallID)
+	return nil
+}
+
+func (c *Client) setInstanceFirewall(ctx context.Context, p Protected, firewallID int) error {
+	update := linodego.InstanceFirewallUpdateOptions{FirewallIDs: []int{}}
+	if firewallID != 0 {
+		update.FirewallIDs = []int{firewallID}
+	}
+	_, err := call(ctx, func(ctx context.Context) ([]linodego.Firewall, error) {
+		return c.api.UpdateInstanceFirewalls(ctx, p.ID, update)
+	})
+	return err
+}
+
+// setNodeBalancerFirewall detaches and then attaches, because the SDK has no call that swaps.
+func (c *Client) setNodeBalancerFirewall(ctx context.Context, p Protected, firewallID int) error {
+	attached, err := AttachedTo(ctx, c.Firewalls(), p)
+	if err != nil {
+		return err
+	}
+	for _, other := range attached {
+		if other == firewallID {
+			continue
+		}
+		if err := c.detach(ctx, p, other); err != nil {
+			return err
+		}
+	}
+	if firewallID == 0 || slices.Contains(attached, firewallID) {
+		return nil
+	}
+	_, err = call(ctx, func(ctx context.Context) (*linodego.FirewallDevice, error) {
+		return c.api.CreateFirewallDevice(ctx, firewallID, linodego.FirewallDeviceCreateOptions{ID: p.ID, Type: p.Type})
+	})
+	return err
+}
+
+func (c *Client) detach(ctx context.Context, p Protected, firewallID int) error {
+	devices, err := pages(ctx, func(ctx context.Context, options *linodego.ListOptions) ([]linodego.FirewallDevice, error) {
+		return c.api.ListFirewallDevices(ctx, firewallID, options)
+	})
+	at := slices.IndexFunc(devices, func(d linodego.FirewallDevice) bool { return p.is(d.Entity) })
+	if at < 0 {
+		return ignoreNotFound(err)
+	}
+	return ignoreNotFound(send(ctx, func(ctx context.Context) error { return c.api.DeleteFirewallDevice(ctx, firewallID, devices[at].ID) }))
+}
+
+// noteFirewall records an attachment, so that an older list is not taken as proof against it.
+func (c *Client) noteFirewall(p Protected, firewallID int) {
+	c.Firewalls().amend(func(f *linodego.Firewall) {
+		if f.ID != firewallID {
+			f.Entities = without(f.Entities, p.is)
+		} else if !slices.ContainsFunc(f.Entities, p.is) {
+			f.Entities = append(slices.Clip(f.Entities), linodego.FirewallDeviceEntity{ID: p.ID, Type: p.Type})
+		}
+	})
+}

@@ -1,0 +1,75 @@
+package remote
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/linode/linodego"
+)
+
+// VPCs lists the account's VPCs, with their subnets and what is in them.
+func (c *Client) VPCs() List[linodego.VPC] {
+	return listOf(c, calls[linodego.VPC]{
+		name:      "VPCs",
+		summarize: func(v linodego.VPC) Summary { return Summary{ID: v.ID, Label: v.Label, Region: v.Region} },
+		list:      c.api.ListVPCs, get: c.api.GetVPC, delete: c.api.DeleteVPC,
+	})
+}
+
+// CreateVPC creates a VPC with its subnets.
+func (c *Client) CreateVPC(ctx context.Context, create linodego.VPCCreateOptions) (linodego.VPC, error) {
+	return c.VPCs().write(ctx, func(ctx context.Context) (*linodego.VPC, error) { return c.api.CreateVPC(ctx, create) })
+}
+
+// SetVPCDescription changes a VPC's description. The SDK's own call cannot clear one.
+func (c *Client) SetVPCDescription(ctx context.Context, id int, description string) error {
+	_, err := c.VPCs().write(ctx, func(ctx context.Context) (*linodego.VPC, error) {
+		var vpc linodego.VPC
+		_, err := c.api.R(ctx).SetResult(&vpc).SetBody(map[string]string{"description": description}).Put(fmt.Sprintf("vpcs/%d", id))
+		return &vpc, err
+	})
+	return err
+}
+
+// CreateSubnet adds a subnet to a VPC and returns its ID.
+func (c *Client) CreateSubnet(ctx context.Context, vpcID int, create linodego.VPCSubnetCreateOptions) (int, error) {
+	defer c.VPCs().Expire()
+	subnet, err := call(ctx, func(ctx context.Context) (*linodego.VPCSubnet, error) {
+		return c.api.CreateVPCSubnet(ctx, create, vpcID)
+	})
+	if err != nil {
+		return 0, err
+	}
+	return subnet.ID, nil
+}
+
+// RenameSubnet changes a subnet's label.
+func (c *Client) RenameSubnet(ctx context.Context, vpcID, id int, label string) error {
+	defer c.VPCs().Expire()
+	_, err := call(ctx, func(ctx context.Context) (*linodego.VPCSubnet, error) {
+		return c.api.UpdateVPCSubnet(ctx, vpcID, id, linodego.VPCSubnetUpdateOptions{Label: label})
+	})
+	return err
+}
+
+// DeleteSubnet deletes a subnet. One that is gone already counts as deleted.
+func (c *Client) DeleteSubnet(ctx context.Context, vpcID, id int) error {
+	defer c.VPCs().Expire()
+	return ignoreNotFound(send(ctx, func(ctx context.Context) error { return c.api.DeleteVPCSubnet(ctx, vpcID, id) }))
+}
+
+// PlacementGroups lists the account's placement groups, with their members.
+func (c *Client) PlacementGroups() List[linodego.PlacementGroup] {
+	return listOf(c, calls[linodego.PlacementGroup]{
+		name:      "placement groups",
+		summarize: func(g linodego.PlacementGroup) Summary { return Summary{ID: g.ID, Label: g.Label, Region: g.Region} },
+		list:      c.api.ListPlacementGroups, get: c.api.GetPlacementGroup, delete: c.api.DeletePlacementGroup,
+	})
+}
+
+// CreatePlacementGroup creates a placement group.
+func (c *Client) CreatePlacementGroup(ctx context.Context, create linodego.PlacementGroupCreateOptions) (linodego.PlacementGroup, error) {
+	return c.PlacementGroups().write(ctx, func(ctx context.Context) (*linodego.PlacementGroup, error) {
+		return c.api.CreatePlacementGroup(ctx, create)
+	})
+}

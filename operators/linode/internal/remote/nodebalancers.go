@@ -1,0 +1,92 @@
+package remote
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/linode/linodego"
+	"k8s.io/utils/ptr"
+)
+
+// NodeBalancers lists the account's NodeBalancers.
+func (c *Client) NodeBalancers() List[linodego.NodeBalancer] {
+	return listOf(c, calls[linodego.NodeBalancer]{
+		name:      "NodeBalancers",
+		summarize: func(n linodego.NodeBalancer) Summary { return Summary{n.ID, ptr.Deref(n.Label, ""), n.Region, n.Tags} },
+		list:      c.api.ListNodeBalancers, get: c.api.GetNodeBalancer, delete: c.api.DeleteNodeBalancer,
+		trim:    func(n *linodego.NodeBalancer) { n.Transfer, n.Updated = linodego.NodeBalancerTransfer{}, nil },
+		deleted: func(id int) { c.noteFirewall(Protected{linodego.FirewallDeviceNodeBalancer, id}, 0) },
+	})
+}
+
+// CreateNodeBalancer creates a NodeBalancer.
+func (c *Client) CreateNodeBalancer(ctx context.Context, create linodego.NodeBalancerCreateOptions) (linodego.NodeBalancer, error) {
+	balancer, err := c.NodeBalancers().write(ctx, func(ctx context.Context) (*linodego.NodeBalancer, error) {
+		return c.api.CreateNodeBalancer(ctx, create)
+	})
+	if err == nil {
+		c.noteFirewall(Protected{linodego.FirewallDeviceNodeBalancer, balancer.ID}, create.FirewallID)
+	}
+	return balancer, err
+}
+
+// Ports lists a NodeBalancer's configs, of which it has one for each port.
+func (c *Client) Ports(balancerID int) List[linodego.NodeBalancerConfig] {
+	return listOf(c, calls[linodego.NodeBalancerConfig]{
+		name:      fmt.Sprintf("the configs of NodeBalancer %d", balancerID),
+		summarize: func(config linodego.NodeBalancerConfig) Summary { return Summary{ID: config.ID} },
+		list: func(ctx context.Context, options *linodego.ListOptions) ([]linodego.NodeBalancerConfig, error) {
+			return c.api.ListNodeBalancerConfigs(ctx, balancerID, options)
+		},
+		get: func(ctx context.Context, id int) (*linodego.NodeBalancerConfig, error) {
+			return c.api.GetNodeBalancerConfig(ctx, balancerID, id)
+		},
+		delete: func(ctx context.Context, id int) error { return c.api.DeleteNodeBalancerConfig(ctx, balancerID, id) },
+		trim:   func(config *linodego.NodeBalancerConfig) { config.NodesStatus = nil },
+	})
+}
+
+// SetPort changes a NodeBalancer config or, if its ID is 0, creates it. It returns the ID.
+func (c *Client) SetPort(ctx context.Context, balancerID, id int, settings linodego.NodeBalancerConfigCreateOptions) (int, error) {
+	config, err := c.Ports(balancerID).write(ctx, func(ctx context.Context) (*linodego.NodeBalancerConfig, error) {
+		if id == 0 {
+			return c.api.CreateNodeBalancerConfig(ctx, balancerID, settings)
+		}
+		return c.api.UpdateNodeBalancerConfig(ctx, balancerID, id, linodego.NodeBalancerConfigUpdateOptions(settings))
+	})
+	return config.ID, err
+}
+
+// Nodes lists the backends of a NodeBalancer config.
+func (c *Client) Nodes(balancerID, configID int) List[linodego.NodeBalancerNode] {
+	return listOf(c, calls[linodego.NodeBalancerNode]{
+		name:      fmt.Sprintf("the nodes of NodeBalancer config %d", configID),
+		summarize: func(node linodego.NodeBalancerNode) Summary { return Summary{ID: node.ID, Label: node.Label} },
+		list: func(ctx context.Context, options *linodego.ListOptions) ([]linodego.NodeBalancerNode, error) {
+			return c.api.ListNodeBalancerNodes(ctx, balancerID, configID, options)
+		},
+		get: func(ctx context.Context, id int) (*linodego.NodeBalancerNode, error) {
+			return c.api.GetNodeBalancerNode(ctx, balancerID, configID, id)
+		},
+		delete: func(ctx context.Context, id int) error {
+			return c.api.DeleteNodeBalancerNode(ctx, balancerID, configID, id)
+		},
+		trim: func(node *linodego.NodeBalancerNode) { node.Status = "" },
+	})
+}
+
+// AddNode adds a backend and returns its ID.
+func (c *Client) AddNode(ctx context.Context, balancerID, configID int, create linodego.NodeBalancerNodeCreateOptions) (int, error) {
+	node, err := c.Nodes(balancerID, configID).write(ctx, func(ctx context.Context) (*linodego.NodeBalancerNode, error) {
+		return c.api.CreateNodeBalancerNode(ctx, balancerID, configID, create)
+	})
+	return node.ID, err
+}
+
+// AcceptNode lets a backend take traffic.
+func (c *Client) AcceptNode(ctx context.Context, balancerID, configID, id int) error {
+	_, err := c.Nodes(balancerID, configID).write(ctx, func(ctx context.Context) (*linodego.NodeBalancerNode, error) {
+		return c.api.UpdateNodeBalancerNode(ctx, balancerID, configID, id, linodego.NodeBalancerNodeUpdateOptions{Mode: linodego.ModeAccept})
+	})
+	return err
+}

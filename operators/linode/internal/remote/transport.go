@@ -1,0 +1,99 @@
+package remote
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+	"regexp"
+
+	"github.com/linode/linodego"
+)
+
+var (
+	upToVersion = regexp.MustCompile(`^.*?/v\d\w*/`)
+	identifier  = regexp.MustCompile(`/\d+|(^regions|^linode/types|^images)/.*`)
+)
+
+// Operation names a request without its IDs, such as "POST linode/instances/{id}/boot".
+func Operation(req *http.Request) string {
+	return req.Method + " " + identifier.ReplaceAllString(upToVersion.ReplaceAllString(req.URL.Path, ""), "$1/{id}")
+}
+
+type failureKey struct{}
+
+// call runs one SDK call and returns the transport's account of a failure. The
+// SDK flattens errors to text, and takes some failures for an empty success.
+func call[T any](ctx context.Context, sdk func(context.Context) (T, error)) (T, error) {
+	var failure *Error
+	result, err := sdk(context.WithValue(ctx, failureKey{}, &failure))
+	var zero T
+	switch {
+	case failure != nil:
+		return zero, failure
+	case err != nil && ctx.Err() != nil:
+		return zero, networkError(ctx.Err())
+	case err != nil:
+		return zero, nonsense()
+	}
+	return result, nil
+}
+
+// send is call for the SDK methods that return nothing.
+func send(ctx context.Context, sdk func(context.Context) error) error {
+	_, err := call(ctx, func(ctx context.Context) (struct{}, error) { return struct{}{}, sdk(ctx) })
+	return err
+}
+
+// transport keeps one token within its rate limits, and judges each reply.
+type transport struct {
+	next   http.RoundTripper
+	budget *budget
+}
+
+func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
+	reply, failure := t.exchange(req)
+	if failure == nil {
+		return reply, nil
+	}
+	if slot, ok := req.Context().Value(failureKey{}).(**Error); ok {
+		*slot = failure
+	}
+	return nil, failure
+}
+
+func (t *transport) exchange(req *http.Request) (*http.Response, *Error) {
+	class := classOf(req)
+	if delay := t.budget.take(class); delay > 0 {
+		return nil, rateLimited(class, delay)
+	}
+	reply, err := t.next.RoundTrip(req)
+	delay := t.budget.settle(class, reply)
+	if err != nil {
+		return nil, networkError(err)
+	}
+	body, err := io.ReadAll(reply.Body)
+	_ = reply.Body.Close()
+	if err != nil {
+		return nil, networkError(err)
+	}
+	reply.Body = io.NopCloser(bytes.NewReader(body))
+
+	var form struct {
+		Errors []linodego.APIErrorReason `json:"errors"`
+		Data   *[]struct{}               `json:"data"`
+	}
+	malformed := json.Unmarshal(body, &form) != nil
+	switch {
+	case reply.StatusCode == http.StatusTooManyRequests:
+		return nil, rateLimited(class, delay)
+	case reply.StatusCode != http.StatusOK:
+		return nil, replyError(reply.StatusCode, form.Errors)
+	case malformed, len(form.Errors) > 0, class == listCalls && form.Data == nil:
+		return nil, nonsense()
+	}
+	// The SDK decodes no other type, and would take the reply for an empty one.
+	reply.Header.Set("Content-Type", "application/json")
+	return reply, nil
+}
