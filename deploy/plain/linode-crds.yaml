@@ -323,6 +323,10 @@ spec:
               observedGeneration: -1
             description: Status is the observed state.
             properties:
+              cleanedUp:
+                description: CleanedUp is set on an object being deleted once nothing
+                  of it is left at Linode, so that it no longer needs its token.
+                type: boolean
               conditions:
                 description: Conditions describe the present state.
                 items:
@@ -1117,6 +1121,10 @@ spec:
               observedGeneration: -1
             description: Status is the observed state.
             properties:
+              cleanedUp:
+                description: CleanedUp is set on an object being deleted once nothing
+                  of it is left at Linode, so that it no longer needs its token.
+                type: boolean
               conditions:
                 description: Conditions describe the present state.
                 items:
@@ -2136,6 +2144,10 @@ spec:
                 x-kubernetes-list-map-keys:
                 - address
                 x-kubernetes-list-type: map
+              cleanedUp:
+                description: CleanedUp is set on an object being deleted once nothing
+                  of it is left at Linode, so that it no longer needs its token.
+                type: boolean
               cloudinitMetadataSupport:
                 default: true
                 description: 'CloudinitMetadataSupport is always true: user data goes
@@ -2279,6 +2291,10 @@ spec:
                   type: string
                 type: array
                 x-kubernetes-list-type: set
+              usesOperatorToken:
+                description: UsesOperatorToken is true if neither the machine nor
+                  its cluster names a Secret. It can then be deleted after its cluster.
+                type: boolean
             type: object
         required:
         - spec
@@ -3187,6 +3203,13 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              copying:
+                description: Copying names the fields that have reached some machines
+                  and not yet all.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: set
               firewallID:
                 description: FirewallID is the one last copied to the machines.
                 type: integer
@@ -3372,6 +3395,10 @@ spec:
               observedGeneration: -1
             description: Status is the observed state.
             properties:
+              cleanedUp:
+                description: CleanedUp is set on an object being deleted once nothing
+                  of it is left at Linode, so that it no longer needs its token.
+                type: boolean
               conditions:
                 description: Conditions describe the present state.
                 items:
@@ -3709,6 +3736,10 @@ spec:
               observedGeneration: -1
             description: Status is the observed state.
             properties:
+              cleanedUp:
+                description: CleanedUp is set on an object being deleted once nothing
+                  of it is left at Linode, so that it no longer needs its token.
+                type: boolean
               conditions:
                 description: Conditions describe the present state.
                 items:

@@ -895,6 +895,10 @@ spec:
                 x-kubernetes-list-map-keys:
                 - address
                 x-kubernetes-list-type: map
+              cleanedUp:
+                description: CleanedUp is set on an object being deleted once nothing
+                  of it is left at Linode, so that it no longer needs its token.
+                type: boolean
               cloudinitMetadataSupport:
                 default: true
                 description: 'CloudinitMetadataSupport is always true: user data goes
@@ -1038,6 +1042,10 @@ spec:
                   type: string
                 type: array
                 x-kubernetes-list-type: set
+              usesOperatorToken:
+                description: UsesOperatorToken is true if neither the machine nor
+                  its cluster names a Secret. It can then be deleted after its cluster.
+                type: boolean
             type: object
         required:
         - spec

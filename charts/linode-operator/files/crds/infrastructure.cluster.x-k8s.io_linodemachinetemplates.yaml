@@ -896,6 +896,13 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              copying:
+                description: Copying names the fields that have reached some machines
+                  and not yet all.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: set
               firewallID:
                 description: FirewallID is the one last copied to the machines.
                 type: integer

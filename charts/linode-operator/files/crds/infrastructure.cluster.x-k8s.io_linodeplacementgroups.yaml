@@ -116,6 +116,10 @@ spec:
               observedGeneration: -1
             description: Status is the observed state.
             properties:
+              cleanedUp:
+                description: CleanedUp is set on an object being deleted once nothing
+                  of it is left at Linode, so that it no longer needs its token.
+                type: boolean
               conditions:
                 description: Conditions describe the present state.
                 items:

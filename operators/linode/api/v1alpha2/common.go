@@ -20,6 +20,9 @@ type ResourceStatus struct {
 	// FailureMessage says why the object is stalled.
 	FailureMessage *string `json:"failureMessage,omitempty"`
 
+	// CleanedUp is set on an object being deleted once nothing of it is left at Linode, so that it no longer needs its token.
+	CleanedUp bool `json:"cleanedUp,omitempty"`
+
 	// Conditions describe the present state.
 	// +listType=map
 	// +listMapKey=type

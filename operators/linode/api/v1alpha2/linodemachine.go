@@ -248,6 +248,9 @@ type LinodeMachineStatus struct {
 	// FirewallID is the spec.firewallID that was last applied.
 	FirewallID int `json:"firewallID,omitempty"`
 
+	// UsesOperatorToken is true if neither the machine nor its cluster names a Secret. It can then be deleted after its cluster.
+	UsesOperatorToken bool `json:"usesOperatorToken,omitempty"`
+
 	// CloudinitMetadataSupport is always true: user data goes through the Metadata service.
 	// +kubebuilder:default=true
 	CloudinitMetadataSupport *bool `json:"cloudinitMetadataSupport,omitempty"`

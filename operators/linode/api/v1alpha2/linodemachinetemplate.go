@@ -82,6 +82,10 @@ type LinodeMachineTemplateStatus struct {
 	// FirewallID is the one last copied to the machines.
 	FirewallID int `json:"firewallID,omitempty"`
 
+	// Copying names the fields that have reached some machines and not yet all.
+	// +listType=set
+	Copying []string `json:"copying,omitempty"`
+
 	// Capacity is the size of one machine, which lets the autoscaler scale from zero.
 	Capacity corev1.ResourceList `json:"capacity,omitempty"`
 

@@ -953,6 +953,11 @@ func (in *LinodeMachineTemplateStatus) DeepCopyInto(out *LinodeMachineTemplateSt
 		*out = make([]string, len(*in))
 		copy(*out, *in)
 	}
+	if in.Copying != nil {
+		in, out := &in.Copying, &out.Copying
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
 	if in.Capacity != nil {
 		in, out := &in.Capacity, &out.Capacity
 		*out = make(corev1.ResourceList, len(*in))

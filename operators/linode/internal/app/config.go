@@ -1,0 +1,93 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/quintet-operators/quintet/operators/linode/internal/controller/provider"
+	"github.com/quintet-operators/quintet/shared/capi"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/input"
+)
+
+// config holds the operator's own flags and variables.
+type config struct {
+	provider.Options
+	scope           capi.Scope
+	url, apiVersion string
+	timeout         time.Duration
+}
+
+func (c *config) flags(flags *pflag.FlagSet) {
+	c.scope.Flags(flags)
+	flags.StringVar(&c.MachineFilter, "machine-watch-filter", "", "like --watch-filter, for LinodeMachines only")
+	flags.StringVar(&c.ClusterFilter, "cluster-watch-filter", "", "like --watch-filter, for all kinds but LinodeMachine")
+}
+
+func (c *config) configure(settings *driver.Settings, getenv func(string) string) error {
+	c.Token, c.TokenFile = getenv("LINODE_TOKEN"), getenv("LINODE_TOKEN_FILE")
+	return cmp.Or(
+		c.scope.Configure(settings),
+		checkFilter("--machine-watch-filter", &c.MachineFilter),
+		checkFilter("--cluster-watch-filter", &c.ClusterFilter),
+		c.readAddress(getenv),
+		c.readTimeout(getenv),
+		readSwitch(getenv, "GZIP_COMPRESSION_ENABLED", "true", &c.Compress),
+		readSwitch(getenv, "LINODE_OBJECT_STORAGE_USE_PATH_STYLE", "false", &c.PathStyle),
+	)
+}
+
+func checkFilter(flag string, value *string) error {
+	if *value = input.Text(*value); len(validation.IsValidLabelValue(*value)) > 0 {
+		return fmt.Errorf("%s=%s: must be a label value", flag, *value)
+	}
+	return nil
+}
+
+var versionForm = regexp.MustCompile(`^v\d\w*$`)
+
+// readAddress takes LINODE_URL as people write it: with or without a scheme, and with or without the version.
+func (c *config) readAddress(getenv func(string) string) error {
+	text := cmp.Or(input.URL(getenv("LINODE_URL")), "api.linode.com")
+	if !strings.Contains(text, "://") {
+		text = "https://" + text
+	}
+	address, err := url.Parse(text)
+	if err != nil || address.Host == "" || address.User != nil || address.RawQuery != "" || (address.Scheme != "http" && address.Scheme != "https") {
+		return errors.New("LINODE_URL: must be an http or https URL with no user and no query")
+	}
+	c.url, c.apiVersion = text, "v4"
+	if last := text[strings.LastIndex(text, "/")+1:]; address.Path != "" && versionForm.MatchString(last) {
+		c.url, c.apiVersion = strings.TrimSuffix(text, "/"+last), last
+	}
+	if c.apiVersion = cmp.Or(getenv("LINODE_API_VERSION"), c.apiVersion); !versionForm.MatchString(c.apiVersion) {
+		return fmt.Errorf("LINODE_API_VERSION=%s: must be a version such as v4 or v4beta", c.apiVersion)
+	}
+	return nil
+}
+
+func (c *config) readTimeout(getenv func(string) string) error {
+	text := cmp.Or(getenv("LINODE_CLIENT_TIMEOUT"), "10")
+	seconds, err := strconv.Atoi(text)
+	if err != nil || seconds < 1 || seconds > 3600 {
+		return fmt.Errorf("LINODE_CLIENT_TIMEOUT=%s: must be a number of seconds from 1 to 3600", text)
+	}
+	c.timeout = time.Duration(seconds) * time.Second
+	return nil
+}
+
+func readSwitch(getenv func(string) string, name, fallback string, into *bool) (err error) {
+	if *into, err = input.Bool(cmp.Or(getenv(name), fallback)); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}

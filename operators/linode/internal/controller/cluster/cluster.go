@@ -1,0 +1,158 @@
+// Package cluster reconciles LinodeClusters.
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/quintet-operators/quintet/operators/linode/api/v1alpha2"
+	"github.com/quintet-operators/quintet/operators/linode/internal/controller/provider"
+	"github.com/quintet-operators/quintet/operators/linode/internal/desired"
+	"github.com/quintet-operators/quintet/shared/capi"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+type reconciler struct{ *provider.Provider }
+
+// New returns the controller.
+func New(p *provider.Provider) *driver.Controller {
+	r := reconciler{p}
+	return provider.Register(p, driver.Kind[*v1alpha2.LinodeCluster]{
+		Sync: r.sync, Finalize: r.finalize, Watches: watches(p.Env), Ignore: capi.IsExternallyManaged[*v1alpha2.LinodeCluster],
+	})
+}
+
+func (r reconciler) sync(ctx context.Context, lc *v1alpha2.LinodeCluster) error {
+	if lc.Status.Ready {
+		provision(lc) // Upstream stored only this.
+	}
+	cluster, err := capi.OwnerCluster(ctx, r.Env, lc)
+	if err != nil {
+		return err
+	}
+	if cluster == nil {
+		return capi.NoOwner("Cluster")
+	}
+	fault := cmp.Or(provider.Unsupported(desired.ClusterSupport(lc.Spec)), provider.Invalid(desired.CheckCluster(lc.Spec)))
+	switch {
+	case fault != nil:
+		return cmp.Or(r.observe(ctx, lc), fault)
+	case desired.External(lc.Spec):
+		return r.syncExternal(ctx, lc, cluster)
+	}
+	return r.syncNodeBalancer(ctx, lc, cluster)
+}
+
+func provision(lc *v1alpha2.LinodeCluster) {
+	lc.Status.Ready, lc.Status.Initialization.Provisioned = true, true
+}
+
+// syncExternal serves a cluster whose endpoint someone else provides. It still
+// needs its finalizer: its machines use its token to the end.
+func (r reconciler) syncExternal(ctx context.Context, lc *v1alpha2.LinodeCluster, cluster *clusterv1.Cluster) error {
+	if lc.Spec.CredentialsRef != nil {
+		if _, err := r.Open(ctx, lc); err != nil {
+			return err
+		}
+	}
+	if err := r.Claim(ctx, lc); err != nil {
+		return err
+	}
+	if lc.Spec.ControlPlaneEndpoint.Host == "" && cluster.Spec.ControlPlaneEndpoint.Host == "" {
+		return provider.WaitFor("the load balancer is external: set spec.controlPlaneEndpoint here or in Cluster %s", cluster.Name)
+	}
+	if err := r.awaitVPC(ctx, lc, nil); err != nil {
+		return err
+	}
+	provision(lc)
+	return nil
+}
+
+// awaitVPC holds a new cluster back until its machines have somewhere to go. It opens a session if it needs one and s is nil.
+func (r reconciler) awaitVPC(ctx context.Context, lc *v1alpha2.LinodeCluster, s *provider.Session) (err error) {
+	ref := provider.Ref{Holder: lc, ID: provider.ID(lc.Spec.VPCID), Object: lc.Spec.VPCRef, IDField: "spec.vpcID", RefField: "spec.vpcRef"}
+	switch {
+	case lc.Status.Initialization.Provisioned || !ref.IsSet():
+		return nil
+	case ref.ID == 0:
+		return r.Await(ctx, ref, &v1alpha2.LinodeVPC{})
+	case s == nil:
+		if s, err = r.Open(ctx, lc); err != nil {
+			return err
+		}
+	}
+	_, _, err = s.AwaitVPC(ctx, ref)
+	return err
+}
+
+func (r reconciler) finalize(ctx context.Context, lc *v1alpha2.LinodeCluster) error {
+	machines, err := machinesOf(ctx, r.Client, lc)
+	if err != nil {
+		return err
+	}
+	var names []string
+	for _, m := range machines.all {
+		names = append(names, "LinodeMachine "+m.Name)
+	}
+	if err := provider.InUse("the cluster's token", names); err != nil {
+		driver.Again(ctx, 5*time.Second) // The watch needs the Cluster, which may be gone.
+		return err
+	}
+	switch network := lc.Spec.Network; {
+	case network.LoadBalancerType == desired.LoadBalancerExternal:
+		return nil
+	case network.LoadBalancerType == desired.LoadBalancerDNS:
+		driver.Event(ctx, corev1.EventTypeWarning, status.Unsupported, "the cluster's DNS records remain: delete them by hand")
+		if provider.ID(network.NodeBalancerID) == 0 && provider.OwnerID(lc) == "" {
+			return nil
+		}
+	case desired.External(lc.Spec) && provider.OwnerID(lc) == "":
+		return nil
+	}
+	s, err := r.Open(ctx, lc)
+	if err != nil {
+		return err
+	}
+	return resourceOf(s, lc).Remove(ctx, nil)
+}
+
+func watches(env driver.Env) []driver.Watch {
+	const kind = "LinodeCluster"
+	backendChanged := predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
+		return !slices.Equal(e.ObjectOld.(*v1alpha2.LinodeMachine).Status.Addresses, e.ObjectNew.(*v1alpha2.LinodeMachine).Status.Addresses)
+	}}
+	return []driver.Watch{
+		capi.ClusterWatch(kind),
+		{Object: &clusterv1.Machine{}, Map: capi.ToInfraCluster(env, kind), Predicates: []predicate.Predicate{predicate.LabelChangedPredicate{}}},
+		{Object: &v1alpha2.LinodeMachine{}, Map: toCluster(env, kind), Predicates: []predicate.Predicate{predicate.Or(driver.Edited(), backendChanged)}},
+		{Object: &v1alpha2.LinodeVPC{}, Predicates: provider.UsabilityChanged(), Refs: func(lc client.Object) []types.NamespacedName {
+			return provider.RefName(lc, lc.(*v1alpha2.LinodeCluster).Spec.VPCRef)
+		}},
+		{Object: &v1alpha2.LinodeFirewall{}, Predicates: provider.UsabilityChanged(), Refs: func(lc client.Object) []types.NamespacedName {
+			return provider.RefName(lc, lc.(*v1alpha2.LinodeCluster).Spec.NodeBalancerFirewallRef)
+		}},
+	}
+}
+
+// toCluster maps a LinodeMachine to its LinodeCluster: through its Machine, if that is still there.
+func toCluster(env driver.Env, kind string) func(context.Context, client.Object) []reconcile.Request {
+	byClusterName := capi.ToInfraCluster(env, kind)
+	return func(ctx context.Context, m client.Object) []reconcile.Request {
+		var machine clusterv1.Machine
+		if env.Cache.Get(ctx, client.ObjectKey{Namespace: m.GetNamespace(), Name: ownerMachine(m)}, &machine) == nil {
+			return byClusterName(ctx, &machine)
+		}
+		return byClusterName(ctx, m)
+	}
+}

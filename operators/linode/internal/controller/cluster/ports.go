@@ -1,0 +1,96 @@
+package cluster
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/linode/linodego"
+
+	"github.com/quintet-operators/quintet/operators/linode/api/v1alpha2"
+	"github.com/quintet-operators/quintet/operators/linode/internal/controller/provider"
+	"github.com/quintet-operators/quintet/operators/linode/internal/desired"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/plan"
+)
+
+const portKind = "NodeBalancer config"
+
+// syncPorts gives each port its config, and returns the ports with their IDs, that of the API servers first.
+// A NodeBalancer that is only planned has the ID 0.
+func syncPorts(ctx context.Context, s *provider.Session, lc *v1alpha2.LinodeCluster, balancerID int) ([]v1alpha2.NodeBalancerPort, error) {
+	ports := desired.Ports(lc.Spec.Network)
+	have, err := configs(ctx, s, lc, balancerID, ports)
+	if err != nil {
+		return nil, err
+	}
+	if moved, found := desired.FindConfig(have, ports, ports[0]); found && moved.Port != ports[0].Port && moved.Port == int(lc.Spec.ControlPlaneEndpoint.Port) {
+		return nil, driver.Invalid("spec.network.apiserverLoadBalancerPort", "the cluster's endpoint has port %d, and cannot change", moved.Port)
+	}
+	dropped := droppedConfigs(lc, have, ports)
+	for n, port := range ports {
+		config, _ := desired.FindConfig(have, ports, port)
+		id, err := setPort(ctx, s, balancerID, config, port.Port)
+		if err != nil {
+			return nil, err
+		}
+		ports[n].NodeBalancerConfigID = &id
+	}
+	for _, config := range dropped {
+		change := plan.Change{Verb: plan.Delete, Kind: portKind, Name: strconv.Itoa(config.Port), ID: strconv.Itoa(config.ID)}
+		if err := plan.Do(ctx, change, func(ctx context.Context) error { return s.Ports(balancerID).Delete(ctx, config.ID) }); err != nil {
+			return nil, fmt.Errorf("delete the config of port %d: %w", config.Port, err)
+		}
+	}
+	lc.Status.Ports = nil
+	for _, port := range ports {
+		lc.Status.Ports = append(lc.Status.Ports, port.Port)
+	}
+	return ports, nil
+}
+
+// configs reads the shared list, and reads it again if that would lead to a change.
+func configs(ctx context.Context, s *provider.Session, lc *v1alpha2.LinodeCluster, balancerID int, ports []v1alpha2.NodeBalancerPort) ([]linodego.NodeBalancerConfig, error) {
+	if balancerID == 0 {
+		return nil, nil
+	}
+	have, err := s.Ports(balancerID).All(ctx)
+	differs := len(droppedConfigs(lc, have, ports)) > 0 || slices.ContainsFunc(ports, func(port v1alpha2.NodeBalancerPort) bool {
+		config, _ := desired.FindConfig(have, ports, port)
+		return len(desired.ConfigChanges(config, port.Port)) > 0
+	})
+	if err != nil || !differs {
+		return have, err
+	}
+	return s.Ports(balancerID).Recent().All(ctx)
+}
+
+// droppedConfigs are those of ports that we managed and that have left the spec.
+func droppedConfigs(lc *v1alpha2.LinodeCluster, have []linodego.NodeBalancerConfig, ports []v1alpha2.NodeBalancerPort) []linodego.NodeBalancerConfig {
+	return slices.DeleteFunc(slices.Clone(have), func(config linodego.NodeBalancerConfig) bool {
+		inUse := slices.ContainsFunc(ports, func(port v1alpha2.NodeBalancerPort) bool {
+			serving, _ := desired.FindConfig(have, ports, port)
+			return serving.ID == config.ID
+		})
+		return inUse || !slices.Contains(lc.Status.Ports, config.Port)
+	})
+}
+
+// setPort creates or corrects the config of a port, and returns its ID.
+func setPort(ctx context.Context, s *provider.Session, balancerID int, have linodego.NodeBalancerConfig, port int) (id int, err error) {
+	change := provider.Update(ctx, portKind, strconv.Itoa(port), have.ID, desired.ConfigChanges(have, port)...)
+	switch {
+	case len(change.Fields) == 0:
+		return have.ID, nil
+	case have.ID == 0:
+		change.Verb, change.ID, change.Fields = plan.Create, "", nil
+	}
+	id = have.ID
+	err = s.Do(ctx, change, nil, func(ctx context.Context) error {
+		id, err = s.SetPort(ctx, balancerID, have.ID, desired.Config(port))
+		plan.Identify(ctx, strconv.Itoa(id))
+		return err
+	})
+	return id, err
+}

@@ -1,0 +1,152 @@
+package controller_test
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quintet-operators/quintet/operators/linode/api/v1alpha2"
+	"github.com/quintet-operators/quintet/operators/linode/sim"
+	"github.com/quintet-operators/quintet/shared/capi/capitest"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/status"
+	"github.com/quintet-operators/quintet/shared/testkit"
+)
+
+// withDefaultFlavour makes what a typical cluster has: a VPC, two firewalls and a NodeBalancer. It returns all its objects.
+func (s *site) withDefaultFlavour() []driver.Object {
+	s.T.Helper()
+	objects := []driver.Object{linodeVPC("net"), linodeFirewall("nodes"), linodeFirewall("front")}
+	for _, obj := range objects {
+		obj.SetLabels(map[string]string{clusterv1.ClusterNameLabel: clusterName})
+		s.Create(obj)
+	}
+	lc := linodeCluster()
+	lc.Spec.VPCRef, lc.Spec.NodeBalancerFirewallRef, lc.Spec.Network.SubnetName = ref("net"), ref("front"), "nodes"
+	s.withCluster(lc)
+	return append(objects, lc)
+}
+
+func defaultMachine(name string) *v1alpha2.LinodeMachine {
+	m := linodeMachine(name)
+	m.Spec.FirewallRef, m.Spec.Interfaces = ref("nodes"), []v1alpha2.ConfigInterface{{Purpose: "public"}}
+	return m
+}
+
+func TestTwentyMachinesStayWithinBudgetAndThenRest(t *testing.T) {
+	const count = 20
+	t.Parallel()
+	s := bareSite(suite.World(t), slowCloud)
+	s.withDefaultFlavour()
+	require.NoError(t, capitest.Step(s.Context(), s.Client, s.Namespace))
+	s.addMachine(capitest.ControlPlane, defaultMachine("control"))
+	machines := s.addWorkers(count-1, defaultMachine)
+
+	cost := s.Measure(s.Settle)
+	t.Logf("for each machine: %.2f writes, %.2f calls, %.2f mutating",
+		float64(len(cost.Writes))/count, float64(len(cost.Calls))/count, float64(len(cost.Mutations))/count)
+	assert.LessOrEqual(t, len(cost.Calls), 4*count)
+	for _, m := range machines {
+		s.RequireReady(m)
+		assert.Len(t, cost.By(m).Writes, 4)
+		assert.Len(t, cost.By(m).Mutations, 1)
+	}
+
+	rest := s.Measure(func() { s.RequireQuiet(func() { s.Advance(30 * time.Second) }) })
+	assert.NotEmpty(t, rest.Calls)
+	assert.LessOrEqual(t, len(rest.Calls), 20)
+	s.Restart()
+	restart := s.Measure(func() { s.RequireQuiet(s.Settle) })
+	assert.Len(t, restart.Calls, 6, "one list each of instances, firewalls, VPCs, NodeBalancers, configs and nodes")
+}
+
+func TestMachineThatCoreClonesCostsFiveWrites(t *testing.T) {
+	s := newSite(t, slowCloud).withCluster(externalCluster())
+	m := linodeMachine("worker")
+	m.Annotations = map[string]string{clusterv1.TemplateClonedFromNameAnnotation: "workers"}
+	cost := s.Measure(func() {
+		s.Create(m)
+		s.Settle()
+		s.addMachine(capitest.Worker, m)
+		s.Delete(secret("worker"))
+		s.Reconcile(m)
+		s.Create(secret("worker", "value", "#cloud-config"))
+		s.Settle()
+	})
+	s.RequireReady(m)
+	assert.Len(t, cost.Writes, 5)
+}
+
+func TestHundredMachinesComeUpInsideLinodesLimits(t *testing.T) {
+	t.Parallel()
+	s := bareSite(suite.World(t), slowCloud).withCluster(externalCluster())
+	require.NoError(t, capitest.Step(s.Context(), s.Client, s.Namespace))
+	machines := s.addWorkers(100, linodeMachine)
+
+	// Settle would give all of them a pass after every write. Five windows of creates, and one to boot in, are enough.
+	for range 6 {
+		for _, m := range machines {
+			s.Reconcile(m)
+		}
+		machines = slices.DeleteFunc(machines, func(m *v1alpha2.LinodeMachine) bool { return s.IsReady(m) })
+		s.Clock.Step(15 * time.Second)
+	}
+
+	assert.Empty(t, machines)
+	assert.Equal(t, 100, s.count(createInstance))
+	assert.NotContains(t, s.account.Calls(), sim.Call{Route: createInstance, Status: http.StatusTooManyRequests})
+	assert.False(t, slices.ContainsFunc(s.Events(), func(e testkit.Event) bool { return e.Type == corev1.EventTypeWarning }))
+}
+
+func TestEverythingDeletedInOneCommandGoesWithTheSecretLast(t *testing.T) {
+	s := newSite(t, sim.Options{Detach: 5 * time.Second})
+	doomed := []client.Object{secret("linode")}
+	for _, obj := range s.withDefaultFlavour() {
+		doomed = append(doomed, obj)
+	}
+	s.addMachine(capitest.ControlPlane, defaultMachine("control"))
+	s.run(defaultMachine("worker"))
+	s.StandIn(func() {
+		require.True(t, s.Refresh(secret("linode")) || len(s.account.Resources()) == 0, "the Secret went before %v", s.account.Resources())
+	})
+
+	s.remove(append(doomed, s.cluster)...)
+	assert.Empty(t, s.account.Resources())
+}
+
+// The other tests give every object a pass after any write, so only this one needs the watches.
+func TestWatchesCarryAClusterFromNothingToRunning(t *testing.T) {
+	s := newSite(t, sim.Options{})
+	s.Start()
+	lc, vpc, m := linodeCluster(), linodeVPC("net"), defaultMachine("control")
+	lc.Spec.VPCRef, lc.Spec.NodeBalancerFirewallRef, m.Spec.PlacementGroupRef = ref("net"), ref("front"), ref("spread")
+	vpc.Labels = map[string]string{clusterv1.ClusterNameLabel: clusterName}
+	says := func(obj driver.Object, text string) {
+		s.Eventually(obj.GetName()+" says "+text, func() bool { return strings.Contains(s.Condition(obj, status.Ready).Message, text) })
+	}
+	s.addCluster(lc)
+	s.addMachine(capitest.ControlPlane, m)
+	says(lc, "spec.vpcRef")
+	s.Create(vpc)
+	says(lc, "spec.nodeBalancerFirewallRef")
+	s.Create(linodeFirewall("front"))
+	says(m, "spec.firewallRef")
+	s.Create(linodeFirewall("nodes"))
+	says(m, "spec.placementGroupRef")
+	s.Create(linodeGroup("spread"))
+	s.Eventually("the machine is a backend", func() bool { return s.IsReady(m) && len(s.backends()[6443]) == 1 })
+
+	s.cloud.Rotate(token, "the-next-token")
+	says(m, "401")
+	rotated := secret("linode")
+	s.Edit(rotated, func() { rotated.Data["apiToken"] = []byte("the-next-token") })
+	s.Eventually("all use the new token", func() bool { return s.IsReady(m) && s.IsReady(lc) && s.IsReady(vpc) })
+}

@@ -1,0 +1,114 @@
+package machine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/linode/linodego"
+
+	"github.com/quintet-operators/quintet/operators/linode/internal/controller/provider"
+	"github.com/quintet-operators/quintet/operators/linode/internal/desired"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/own"
+	"github.com/quintet-operators/quintet/shared/plan"
+)
+
+// makeDisks gives each data disk its ID, and returns the instance's disks once all are ready.
+// An instance runs one job at a time, so a pass starts at most one.
+func (p *pass) makeDisks(ctx context.Context, id int) ([]linodego.InstanceDisk, error) {
+	if !desired.NeedsDiskWork(p.m.Spec) {
+		return nil, nil
+	}
+	have, err := p.Disks(ctx, id)
+	if err != nil {
+		return nil, fmt.Errorf("read the disks of instance %d: %w", id, err)
+	}
+	if slices.ContainsFunc(have, func(d linodego.InstanceDisk) bool { return d.Status != linodego.DiskReady }) {
+		return nil, errBusy
+	}
+	// IDs are stored together at the end, to save writes. Until then the labels find the disks.
+	disks := desired.DataDisks(p.m.Spec)
+	ids := make([]int, len(disks))
+	for n, disk := range disks {
+		if ids[n], err = p.makeDisk(ctx, id, disk, have); err != nil {
+			return nil, err
+		}
+	}
+	for n, disk := range disks {
+		disk.DiskID = ids[n]
+	}
+	return have, nil
+}
+
+func (p *pass) makeDisk(ctx context.Context, id int, disk desired.DataDisk, have []linodego.InstanceDisk) (int, error) {
+	if disk.DiskID != 0 {
+		if !slices.ContainsFunc(have, func(d linodego.InstanceDisk) bool { return d.ID == disk.DiskID }) {
+			return 0, driver.Terminal(provider.NotFound, fmt.Errorf("%s.diskID: instance %d has no disk %d", disk.Field(), id, disk.DiskID))
+		}
+		return disk.DiskID, nil
+	}
+	create := disk.Create()
+	found := labelled(have, create.Label)
+	got, _, err := own.Ensure(ctx, own.Resource[linodego.InstanceDisk]{
+		Kind: diskKind, Name: create.Label, Settle: provider.Settle,
+		Find: func(context.Context) ([]linodego.InstanceDisk, error) { return found, nil },
+		Create: func(ctx context.Context) (made linodego.InstanceDisk, err error) {
+			err = p.Send(ctx, create, func() error {
+				made, err = p.CreateDisk(ctx, id, create)
+				return err
+			})
+			return made, err
+		},
+		Delete: func(ctx context.Context, d linodego.InstanceDisk) error { return p.DeleteDisk(ctx, id, d.ID) },
+		ID:     func(d linodego.InstanceDisk) string { return strconv.Itoa(d.ID) },
+		// A second disk with the label may hold data, unless the instance is ours and has never booted.
+		Spare: func(linodego.InstanceDisk) bool { return provider.OwnerID(p.m) == "" },
+	})
+	if err == nil && len(found) == 0 && !plan.Planning(ctx) {
+		return 0, errBusy
+	}
+	return got.ID, err
+}
+
+func labelled(disks []linodego.InstanceDisk, label string) []linodego.InstanceDisk {
+	return slices.DeleteFunc(slices.Clone(disks), func(d linodego.InstanceDisk) bool { return d.Label != label })
+}
+
+// findDisks stores the IDs that a crash after the boot lost. It returns the fields of disks that do not exist.
+func (p *pass) findDisks(ctx context.Context, id int) (missing []string, err error) {
+	unrecorded := slices.DeleteFunc(desired.DataDisks(p.m.Spec), func(d desired.DataDisk) bool { return d.DiskID != 0 })
+	if len(unrecorded) == 0 {
+		return nil, nil
+	}
+	have, err := p.Disks(ctx, id)
+	if err != nil {
+		return nil, fmt.Errorf("read the disks of instance %d: %w", id, err)
+	}
+	for _, disk := range unrecorded {
+		if found := labelled(have, disk.Create().Label); len(found) > 0 {
+			disk.DiskID = found[0].ID
+		} else {
+			missing = append(missing, disk.Field())
+		}
+	}
+	return missing, nil
+}
+
+func (p *pass) renameRoot(ctx context.Context, id int, config linodego.InstanceConfig, disks []linodego.InstanceDisk) error {
+	label := desired.RootLabel(p.m.Spec)
+	if label == "" {
+		return nil
+	}
+	if config.Devices == nil || config.Devices.SDA == nil {
+		return driver.Invalid("spec.osDisk.label", "instance %d has no disk as sda", id)
+	}
+	root := config.Devices.SDA.DiskID
+	if slices.ContainsFunc(disks, func(d linodego.InstanceDisk) bool { return d.ID == root && d.Label == label }) {
+		return nil
+	}
+	return p.Do(ctx, provider.Update(ctx, diskKind, label, root, "label"), nil, func(ctx context.Context) error {
+		return p.RenameDisk(ctx, id, root, label)
+	})
+}

@@ -1,0 +1,79 @@
+package machine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/linode/linodego"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/quintet-operators/quintet/operators/linode/internal/controller/provider"
+	"github.com/quintet-operators/quintet/operators/linode/internal/desired"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+const (
+	// How long an instance may be in passing states before a person should look.
+	passingLimit = 20 * time.Minute
+	// The poller wakes a machine whose instance changes. This only keeps the limit above.
+	passingRecheck = time.Minute
+)
+
+// report puts the instance's state in the status, and decides the outcome. err is that of the pass so far.
+func (p *pass) report(ctx context.Context, instance linodego.Instance, boot progress, err error) error {
+	st, now := &p.m.Status, driver.Now(ctx)
+	phase := desired.PhaseOf(instance.Status, st.Initialization.Provisioned)
+	if phase == desired.Running {
+		st.NotRunningSince = nil
+	} else if st.NotRunningSince == nil {
+		st.NotRunningSince = &metav1.Time{Time: now}
+	}
+	overdue := phase == desired.Passing && now.Sub(st.NotRunningSince.Time) >= passingLimit
+
+	// On the way to the first boot, only the first passing state is worth a write.
+	midway := phase == desired.Passing && !overdue && !st.Initialization.Provisioned &&
+		desired.PhaseOf(linodego.InstanceStatus(st.InstanceState), false) == desired.Passing
+	if !midway || err != nil {
+		st.InstanceState = string(instance.Status)
+		p.markSteps(ctx, boot)
+	}
+
+	state := fmt.Sprintf("instance %d is %s", instance.ID, st.InstanceState)
+	switch {
+	case phase == desired.Running:
+		return err
+	case phase == desired.Halted:
+		return driver.Terminal(status.RemoteError, errors.New(state+", and is not started by the operator"))
+	case overdue && err == nil:
+		return driver.Terminal(status.RemoteError, errors.New(state+", and has not been running for 20 minutes"))
+	}
+	if !overdue {
+		p.Instances().Hurry()
+	}
+	return cmp.Or(err, driver.RetryAfter(passingRecheck, status.Progressing, state))
+}
+
+// markSteps sets the progress conditions of a machine that has an instance.
+func (p *pass) markSteps(ctx context.Context, boot progress) {
+	provisioned := p.m.Status.Initialization.Provisioned
+	booted := provisioned || boot.booted
+	disksMade := !slices.ContainsFunc(desired.DataDisks(p.m.Spec), func(d desired.DataDisk) bool { return d.DiskID == 0 })
+	pending := map[provider.Step]bool{
+		provider.DisksCreated: !disksMade, provider.Configured: !booted, provider.BootTriggered: !booted, provider.Finished: !provisioned,
+	}
+	for _, step := range provider.Steps() {
+		var result error
+		switch {
+		case step == provider.DisksCreated && len(boot.lateDisks) > 0:
+			result = provider.Unsupported(fmt.Errorf("%s: disks are made only before the first boot; replace the machine", provider.Some(boot.lateDisks)))
+		case pending[step]:
+			result = driver.Waiting(status.Progressing, "")
+		}
+		_ = step.Mark(ctx, p.m, result)
+	}
+}

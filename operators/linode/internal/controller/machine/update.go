@@ -1,0 +1,94 @@
+package machine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/linode/linodego"
+
+	"github.com/quintet-operators/quintet/operators/linode/internal/controller/provider"
+	"github.com/quintet-operators/quintet/operators/linode/internal/desired"
+	"github.com/quintet-operators/quintet/operators/linode/internal/remote"
+	"github.com/quintet-operators/quintet/shared/driver"
+)
+
+// wantedTags leaves out the owner tag of an instance that we did not make.
+func (p *pass) wantedTags() []string {
+	tags := slices.Clone(p.m.Spec.Tags)
+	if p.linodeCluster != nil && desired.CheckTags("", p.linodeCluster.Name) == nil {
+		tags = append(tags, p.linodeCluster.Name)
+	}
+	if id := provider.OwnerID(p.m); id != "" && p.m.Spec.ProviderID != "" {
+		tags = append(tags, desired.OwnerTag(id))
+	}
+	return tags
+}
+
+func (p *pass) syncTags(ctx context.Context, instance linodego.Instance) (err error) {
+	if err := desired.CheckTags("spec.tags", p.m.Spec.Tags...); err != nil {
+		return provider.Invalid(err)
+	}
+	if _, changed := desired.Tags(instance.Tags, p.wantedTags(), p.m.Status.Tags); changed {
+		// The call replaces all tags, so an old list would lose those that others have just added.
+		if instance, err = p.Instances().Confirm(ctx, instance.ID); err != nil {
+			return fmt.Errorf("read the instance's tags: %w", err)
+		}
+	}
+	if tags, changed := desired.Tags(instance.Tags, p.wantedTags(), p.m.Status.Tags); changed {
+		if err := p.noteTags(ctx); err != nil {
+			return err
+		}
+		if err := p.Do(ctx, provider.Update(ctx, kind, p.m.Name, instance.ID, "tags"), tags, func(ctx context.Context) error {
+			return p.SetTags(ctx, instance.ID, tags)
+		}); err != nil {
+			return err
+		}
+	}
+	p.m.Status.Tags = p.m.Spec.Tags
+	return nil
+}
+
+// noteTags stores new tags as ours before they are sent. After a crash they would pass for someone else's, and stay for ever.
+func (p *pass) noteTags(ctx context.Context) error {
+	ours, grew := desired.Tags(p.m.Status.Tags, p.m.Spec.Tags, nil)
+	if !grew {
+		return nil
+	}
+	p.m.Status.Tags = ours
+	return driver.Checkpoint(ctx)
+}
+
+func (p *pass) syncFirewall(ctx context.Context, instance linodego.Instance) error {
+	target := remote.Protected{Type: linodego.FirewallDeviceLinode, ID: instance.ID}
+	var err error
+	if ref, cleared := provider.MachineFirewall(p.m), p.m.Status.FirewallID; ref.IsSet() {
+		err = p.KeepFirewall(ctx, ref, kind, target)
+	} else if cleared != 0 {
+		err = p.SetFirewallIf(ctx, kind, target, 0, func(attached []int) (bool, error) { return slices.Contains(attached, cleared), nil })
+	}
+	if err == nil {
+		p.m.Status.FirewallID = p.m.Spec.FirewallID
+	}
+	return err
+}
+
+func (p *pass) readAddresses(ctx context.Context, instance linodego.Instance) error {
+	if !desired.AddressesStale(p.m.Status.Addresses, instance) && !p.lacksVPCAddress(instance) && !driver.Requested(ctx) {
+		return nil
+	}
+	ips, err := p.Addresses(ctx, instance.ID)
+	if err != nil {
+		return fmt.Errorf("read the addresses of instance %d: %w", instance.ID, err)
+	}
+	p.m.Status.Addresses = desired.Addresses(ips)
+	return nil
+}
+
+// lacksVPCAddress is true once, when an instance in a VPC first runs, if its
+// addresses were read before Linode had made its interfaces.
+func (p *pass) lacksVPCAddress(instance linodego.Instance) bool {
+	justStarted := instance.Status == linodego.InstanceRunning && p.m.Status.InstanceState != string(instance.Status)
+	inVPC := p.linodeCluster != nil && p.vpcRef().IsSet()
+	return justStarted && inVPC && !desired.HasVPCAddress(p.m.Status.Addresses)
+}

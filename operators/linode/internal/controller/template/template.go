@@ -1,0 +1,141 @@
+// Package template reconciles LinodeMachineTemplates. It copies the two fields
+// that can change on a running instance to the machines, and reports their size.
+package template
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quintet-operators/quintet/operators/linode/api/v1alpha2"
+	"github.com/quintet-operators/quintet/operators/linode/internal/controller/provider"
+	"github.com/quintet-operators/quintet/operators/linode/internal/desired"
+	"github.com/quintet-operators/quintet/shared/capi"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/input"
+	"github.com/quintet-operators/quintet/shared/plan"
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+const (
+	tagsField     = "tags"
+	firewallField = "firewallID"
+	// How often to see whether a paused machine can follow.
+	pausedRetry = 10 * time.Second
+)
+
+type reconciler struct{ *provider.Provider }
+
+// New returns the controller.
+func New(p *provider.Provider) *driver.Controller {
+	return provider.Register(p, driver.Kind[*v1alpha2.LinodeMachineTemplate]{
+		Sync: reconciler{p}.sync, Watches: []driver.Watch{capi.LabelledClusterWatch()},
+	})
+}
+
+func (r reconciler) sync(ctx context.Context, t *v1alpha2.LinodeMachineTemplate) error {
+	return cmp.Or(r.describe(ctx, t), r.propagate(ctx, t))
+}
+
+// describe lets the autoscaler scale from zero.
+func (r reconciler) describe(ctx context.Context, t *v1alpha2.LinodeMachineTemplate) error {
+	id := t.Spec.Template.Spec.Type
+	if id == "" {
+		return driver.Invalid("spec.template.spec.type", "must be set")
+	}
+	s, err := r.OpenPublic(ctx, t)
+	if err != nil {
+		return err
+	}
+	size, err := s.Type(ctx, id)
+	if err != nil {
+		return provider.Unknown(err, "spec.template.spec.type", "type", id)
+	}
+	t.Status.NodeInfo = v1alpha2.NodeInfo{Architecture: "amd64", OperatingSystem: "linux"}
+	t.Status.Capacity = corev1.ResourceList{
+		corev1.ResourceCPU:    *resource.NewQuantity(int64(size.VCPUs), resource.DecimalSI),
+		corev1.ResourceMemory: *resource.NewQuantity(int64(size.Memory)<<20, resource.BinarySI),
+	}
+	if size.GPUs > 0 {
+		t.Status.Capacity["nvidia.com/gpu"] = *resource.NewQuantity(int64(size.GPUs), resource.DecimalSI)
+	}
+	return nil
+}
+
+func (r reconciler) propagate(ctx context.Context, t *v1alpha2.LinodeMachineTemplate) error {
+	fields := changedFields(t)
+	if len(fields) == 0 {
+		return nil
+	}
+	if err := desired.CheckTags("spec.template.spec.tags", t.Spec.Template.Spec.Tags...); err != nil {
+		return provider.Invalid(err)
+	}
+	var machines v1alpha2.LinodeMachineList
+	if err := r.Client.List(ctx, &machines, client.InNamespace(t.Namespace)); err != nil {
+		return fmt.Errorf("list the template's machines: %w", err)
+	}
+	var paused []string
+	for _, m := range machines.Items {
+		if m.Annotations[clusterv1.TemplateClonedFromNameAnnotation] != t.Name {
+			continue
+		}
+		held, err := r.follow(ctx, t, fields, &m)
+		if err != nil {
+			return err
+		}
+		if held {
+			paused = append(paused, m.Name)
+		}
+	}
+	if len(paused) > 0 {
+		return driver.RetryAfter(pausedRetry, status.Progressing, "these paused machines have yet to follow the template: "+provider.Some(paused))
+	}
+	t.Status.Tags, t.Status.FirewallID, t.Status.Copying = t.Spec.Template.Spec.Tags, t.Spec.Template.Spec.FirewallID, nil
+	return nil
+}
+
+func changedFields(t *v1alpha2.LinodeMachineTemplate) []string {
+	var fields []string
+	if t.Spec.Template.Spec.FirewallID != t.Status.FirewallID || slices.Contains(t.Status.Copying, firewallField) {
+		fields = append(fields, firewallField)
+	}
+	if !desired.SameSet(t.Spec.Template.Spec.Tags, t.Status.Tags) || slices.Contains(t.Status.Copying, tagsField) {
+		fields = append(fields, tagsField)
+	}
+	return fields
+}
+
+// follow copies the fields to one machine, unless it matches already or is held by a pause.
+func (r reconciler) follow(ctx context.Context, t *v1alpha2.LinodeMachineTemplate, fields []string, m *v1alpha2.LinodeMachine) (held bool, err error) {
+	spec, edited := t.Spec.Template.Spec, m.DeepCopy()
+	if slices.Contains(fields, tagsField) && !desired.SameSet(m.Spec.Tags, spec.Tags) {
+		edited.Spec.Tags = spec.Tags
+	}
+	if slices.Contains(fields, firewallField) {
+		edited.Spec.FirewallID = spec.FirewallID
+	}
+	if m.DeletionTimestamp != nil || slices.Equal(edited.Spec.Tags, m.Spec.Tags) && edited.Spec.FirewallID == m.Spec.FirewallID {
+		return false, nil
+	}
+	if held, _ = input.Bool(m.Annotations[status.PauseAnnotation]); held {
+		return true, nil
+	}
+	if held, err = capi.Paused[client.Object](r.Env)(ctx, m); held || err != nil {
+		return held, err
+	}
+	// If the template changed back before every machine had followed, nothing else would show that these differ.
+	t.Status.Copying = fields
+	if err := driver.Checkpoint(ctx); err != nil {
+		return false, err
+	}
+	return false, plan.Do(ctx, plan.Change{Verb: plan.Update, Kind: "LinodeMachine", Name: m.Name, Fields: fields}, func(ctx context.Context) error {
+		return client.IgnoreNotFound(r.Client.Patch(ctx, edited, client.MergeFrom(m)))
+	})
+}
