@@ -6,6 +6,7 @@ import (
 	"github.com/quintet-operators/quintet/e2e/internal/rig/aws"
 	"github.com/quintet-operators/quintet/e2e/internal/rig/bootc"
 	"github.com/quintet-operators/quintet/e2e/internal/rig/cloudscale"
+	"github.com/quintet-operators/quintet/e2e/internal/rig/linode"
 	"github.com/quintet-operators/quintet/e2e/internal/rig/unleash"
 )
 
@@ -16,7 +17,7 @@ func All() []rig.Part {
 
 		unleash.New(),
 
-		// linode
+		linode.New(),
 
 		cloudscale.New(),
 
