@@ -100,6 +100,13 @@ func IsExternallyManaged[T client.Object](obj T) bool {
 	return annotated || labelled
 }
 
+// ControlPlaneInitialized reports whether the first API server has answered. For a Cluster
+// without a controlPlaneRef, core sets only the condition.
+func ControlPlaneInitialized(cluster *clusterv1.Cluster) bool {
+	return isTrue(cluster.Status.Initialization.ControlPlaneInitialized) ||
+		meta.IsStatusConditionTrue(cluster.Status.Conditions, clusterv1.ClusterControlPlaneInitializedCondition)
+}
+
 // IsControlPlane reports whether obj has the control-plane label, with any value.
 func IsControlPlane(obj client.Object) bool {
 	_, labelled := obj.GetLabels()[clusterv1.MachineControlPlaneLabel]

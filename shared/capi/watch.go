@@ -84,7 +84,8 @@ func watchClusters(targets handler.MapFunc) driver.Watch {
 	changed := predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
 		before, after := e.ObjectOld.(*clusterv1.Cluster), e.ObjectNew.(*clusterv1.Cluster)
 		return !reflect.DeepEqual(before.Spec, after.Spec) || !before.DeletionTimestamp.Equal(after.DeletionTimestamp) ||
-			!reflect.DeepEqual(before.Status.Initialization, after.Status.Initialization)
+			!reflect.DeepEqual(before.Status.Initialization, after.Status.Initialization) ||
+			ControlPlaneInitialized(before) != ControlPlaneInitialized(after)
 	}}
 	return driver.Watch{Object: &clusterv1.Cluster{}, Map: targets, Predicates: []predicate.Predicate{changed}}
 }
