@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -13,6 +12,8 @@ import (
 	infrav1 "github.com/quintet-operators/quintet/operators/cloudscale/api/v1beta2"
 	"github.com/quintet-operators/quintet/operators/cloudscale/internal/cloud"
 	"github.com/quintet-operators/quintet/operators/cloudscale/internal/controller/cluster"
+	"github.com/quintet-operators/quintet/operators/cloudscale/internal/controller/machine"
+	"github.com/quintet-operators/quintet/operators/cloudscale/internal/controller/template"
 	"github.com/quintet-operators/quintet/operators/cloudscale/internal/remote"
 	"github.com/quintet-operators/quintet/shared/capi"
 	"github.com/quintet-operators/quintet/shared/driver"
@@ -23,7 +24,6 @@ import (
 const (
 	name        = "cloudscale"
 	urlVariable = "CLOUDSCALE_API_URL"
-	pollPeriod  = 30 * time.Second
 )
 
 // Operator describes one process of the operator.
@@ -50,7 +50,10 @@ func parts(env driver.Env, root string) manager.Parts {
 	httpClient := outside.Client(env, outside.Service{Name: name, Operation: remote.Operation, Timeout: remote.WriteTimeout})
 	access := cloud.NewAccess(env, remote.NewClient(httpClient, root, env.Clock))
 	return manager.Parts{
-		Controllers: []*driver.Controller{cluster.New(env, access)},
-		Periodic:    []manager.Periodic{{Every: env.ResyncOr(pollPeriod), Run: access.Poll}},
+		Controllers: []*driver.Controller{cluster.New(env, access), machine.New(env, access), template.New(env, access)},
+		Periodic: []manager.Periodic{
+			{Every: access.Period, Run: access.Poll},
+			{Every: access.Period, Run: cluster.ReleaseOrphanedSecrets(env)},
+		},
 	}
 }

@@ -47,12 +47,14 @@ func (r Resource[R, Q]) find(ctx context.Context, toDelete bool) ([]R, error) {
 	}
 	var ours []R
 	for _, candidate := range candidates {
-		namespace, marked := candidate.Metadata().Tags[desired.NamespaceKey]
-		foreign := marked && namespace != r.Session.namespace || r.Match != nil && !r.Match(candidate)
-		if !foreign && !marked && (toDelete || candidate.ID() != r.ID) {
-			if foreign, err = r.Session.recordedElsewhere(ctx, candidate.ID()); err != nil {
+		tags, recorded := candidate.Metadata().Tags, candidate.ID() == r.ID
+		foreign := desired.OfOtherNamespace(tags, r.Session.namespace) || r.Match != nil && !r.Match(candidate)
+		if _, marked := tags[desired.NamespaceKey]; !foreign && !marked && (toDelete || !recorded) {
+			other, err := r.Session.recordedElsewhere(ctx, candidate.ID())
+			if err != nil {
 				return nil, err
 			}
+			foreign = other == byLiving || other == byDeleted && !recorded
 		}
 		if !foreign {
 			ours = append(ours, candidate)

@@ -19,8 +19,8 @@ const (
 	// RetryRefused is how long a request that the API found invalid is not sent again.
 	RetryRefused = time.Minute
 
-	// retryHidden is when a step that failed is tried again, if Ready tells of another.
-	retryHidden = 5 * time.Second
+	// lookAgain is when a step that could not finish is tried again, if nothing says otherwise.
+	lookAgain = 5 * time.Second
 
 	firstPoll = time.Second
 	lastPoll  = 10 * time.Second
@@ -66,6 +66,9 @@ func (s *Session) unlessJustRefused(ctx context.Context, request string, send fu
 // Explain gives an error its reason and its retry. A failed call gets the given reason, unless the token is at fault.
 func Explain(ctx context.Context, err error, reason string) error {
 	outcome := driver.Classify(ctx, err)
+	if outcome.State == driver.StateWaiting && outcome.Reason == status.RemoteError {
+		return Retry(ctx, lookAgain, reason, outcome.Message) // the wait after creates that keep failing
+	}
 	if outcome.State != driver.StateFailed || outcome.Reason != status.RemoteError || apierrors.IsConflict(err) {
 		return err // nil, explained already, or a race that the driver retries in silence
 	}
@@ -95,7 +98,7 @@ func First(ctx context.Context, errs ...error) error {
 		if shown == nil {
 			shown = err
 		} else if outcome := driver.Classify(ctx, err); outcome.State == driver.StateFailed || outcome.Reason == status.Progressing {
-			driver.Again(ctx, retryHidden)
+			driver.Again(ctx, lookAgain)
 		}
 	}
 	return shown

@@ -3,14 +3,12 @@
 package cloud
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/quintet-operators/quintet/operators/cloudscale/api/v1beta2"
@@ -43,13 +41,7 @@ type Session struct {
 	namespace  string
 	generation int64
 	// elsewhere holds the IDs that objects in other namespaces record. It is nil until needed.
-	elsewhere map[string]bool
-}
-
-// SecretOf names the Secret that holds a cluster's token.
-func SecretOf(cluster *infrav1.CloudscaleCluster) types.NamespacedName {
-	ref := cluster.Spec.CredentialsRef
-	return types.NamespacedName{Namespace: cmp.Or(ref.Namespace, cluster.Namespace), Name: ref.Name}
+	elsewhere map[string]recorder
 }
 
 // Open opens the cluster's project for a pass of obj.
@@ -95,9 +87,18 @@ func (a *Access) token(ctx context.Context, cluster *infrav1.CloudscaleCluster) 
 	return token, err
 }
 
-// recordedElsewhere reports whether an object in another namespace has the ID in its status.
+// recorder says what kind of object records an ID.
+type recorder int
+
+const (
+	byNone recorder = iota
+	byDeleted
+	byLiving
+)
+
+// recordedElsewhere tells whether an object in another namespace has the ID in its status.
 // It is asked only of upstream's resources, whose tags name no namespace.
-func (s *Session) recordedElsewhere(ctx context.Context, id string) (bool, error) {
+func (s *Session) recordedElsewhere(ctx context.Context, id string) (recorder, error) {
 	if s.elsewhere != nil {
 		return s.elsewhere[id], nil
 	}
@@ -105,20 +106,26 @@ func (s *Session) recordedElsewhere(ctx context.Context, id string) (bool, error
 	var machines infrav1.CloudscaleMachineList
 	for _, list := range []client.ObjectList{&clusters, &machines} {
 		if err := kube.ListEverywhere(ctx, s.env, list); err != nil {
-			return false, fmt.Errorf("list the objects of other namespaces: %w", err)
+			return byNone, fmt.Errorf("list the objects of other namespaces: %w", err)
 		}
 	}
-	s.elsewhere = map[string]bool{}
-	note := func(namespace string, ids ...string) {
+	s.elsewhere = map[string]recorder{}
+	note := func(obj client.Object, ids ...string) {
+		by := byLiving
+		if obj.GetDeletionTimestamp() != nil {
+			by = byDeleted
+		}
 		for _, id := range ids {
-			s.elsewhere[id] = s.elsewhere[id] || namespace != s.namespace
+			if obj.GetNamespace() != s.namespace {
+				s.elsewhere[id] = max(s.elsewhere[id], by)
+			}
 		}
 	}
 	for _, cluster := range clusters.Items {
-		note(cluster.Namespace, recordedIDs(cluster.Status)...)
+		note(&cluster, recordedIDs(cluster.Status)...)
 	}
 	for _, machine := range machines.Items {
-		note(machine.Namespace, machine.Status.ServerID, machine.Status.ServerGroupID)
+		note(&machine, machine.Status.ServerID, machine.Status.ServerGroupID)
 	}
 	return s.elsewhere[id], nil
 }

@@ -96,3 +96,18 @@ func TestSecretInAnotherNamespaceNeedsTheFlag(t *testing.T) {
 	require.False(t, f.Refresh(shared))
 	require.Empty(t, f.project.List())
 }
+
+func TestSecretThatAMoveLeavesBehindIsReleased(t *testing.T) {
+	f := newFixture(t, sim.Options{})
+	f.bringUp()
+	const ofUnwatched = "cloudscalecluster.infrastructure.cluster.x-k8s.io/unwatched.prod"
+	f.Edit(f.secret, func() { f.secret.Finalizers = append(f.secret.Finalizers, ofUnwatched) })
+	f.RequireQuiet(func() { f.poll() })
+
+	f.Edit(f.infra, func() { f.infra.Finalizers = nil })
+	f.Delete(f.infra)
+	f.Restart()
+	require.Empty(t, f.poll().Calls)
+	f.Refresh(f.secret)
+	require.Equal(t, []string{ofUnwatched}, f.secret.Finalizers)
+}

@@ -49,6 +49,13 @@ func TestLoadBalancerThatUpstreamSharedBetweenNamespacesGoesWithTheLastCluster(t
 	second.EditStatus(second.infra, func() { second.infra.Status = first.infra.Status })
 	require.Empty(t, first.Measure(first.Settle).Mutations)
 
+	member := first.plant(sim.Members, sim.Fields{
+		"name": "cp-0", "pool": first.only(sim.Pools).ID, "subnet": first.only(sim.Subnets).ID, "address": "172.18.0.9", "protocol_port": 6443, "tags": second.ownTags(),
+	})
+	first.Reconcile(first.infra)
+	require.Equal(t, member, first.only(sim.Members), "the other cluster's member is no stray")
+	first.project.Remove(member.ID)
+
 	first.Delete(first.infra)
 	require.Empty(t, first.Measure(first.Settle).Mutations)
 	first.requireGone(first.infra)
@@ -100,4 +107,15 @@ func TestOfCopiesThatNothingNamesTheOldestIsKept(t *testing.T) {
 	}
 	f.bringUp()
 	require.Equal(t, oldest.ID, f.only(sim.LoadBalancers).ID)
+}
+
+func TestAddressOfALostFloatingIPIsNotOursWhenSomeoneElseGetsIt(t *testing.T) {
+	f := newFixture(t, sim.Options{})
+	f.infra.Spec.FloatingIP = &infrav1.FloatingIP{}
+	f.bringUp()
+	f.project.Remove(f.infra.Status.FloatingIP)
+	theirs := f.plant(sim.FloatingIPs, sim.Fields{"uuid": f.infra.Status.FloatingIP, "ip_version": 4})
+	f.Delete(f.infra)
+	f.Settle()
+	require.Equal(t, []sim.Resource{theirs}, f.project.List())
 }

@@ -58,8 +58,8 @@ func TestMembersUseThePoolMemberNetworkElseTheLoadBalancersElseTheFirst(t *testi
 }
 
 func TestInterfacesKeepTheirOrderAndOnlyAPublicOneChoosesIPv6(t *testing.T) {
-	cluster := clusterWith(infrav1.CloudscaleClusterSpec{Networks: []infrav1.Network{{Name: "b"}, {Name: "a"}, {Name: "given", UUID: "G"}, {Name: "new"}}})
-	networks := []infrav1.NetworkStatus{{Name: "a", NetworkID: "A"}, {Name: "b", NetworkID: "B"}}
+	cluster := clusterWith(infrav1.CloudscaleClusterSpec{Networks: []infrav1.Network{{Name: "b"}, {Name: "a"}, {Name: "given", UUID: "G"}, {Name: "new"}, {Name: "half"}}})
+	networks := []infrav1.NetworkStatus{{Name: "a", NetworkID: "A"}, {Name: "b", NetworkID: "B"}, {Name: "half", NetworkID: "H", Managed: true}}
 	request := func(interfaces ...infrav1.Interface) (remote.ServerRequest, error) {
 		return cluster.ServerRequest(&infrav1.CloudscaleMachine{Spec: infrav1.CloudscaleMachineSpec{Interfaces: interfaces}}, networks, nil)
 	}
@@ -74,8 +74,17 @@ func TestInterfacesKeepTheirOrderAndOnlyAPublicOneChoosesIPv6(t *testing.T) {
 		require.NoError(t, err)
 		require.JSONEq(t, want, string(encoded))
 	}
-	_, err := request(infrav1.Interface{Network: "new"})
-	require.ErrorContains(t, err, `network "new"`)
+	for _, unfinished := range []string{"new", "half"} {
+		_, err := request(infrav1.Interface{Network: unfinished})
+		require.ErrorContains(t, err, unfinished)
+	}
+}
+
+func TestProviderIDOfAnotherFormIsInvalid(t *testing.T) {
+	for _, id := range []string{"linode://7", "cloudscale://"} {
+		require.ErrorContains(t, bare().ValidateMachine(infrav1.CloudscaleMachineSpec{ProviderID: id}), "spec.providerID")
+	}
+	require.NoError(t, bare().ValidateMachine(infrav1.CloudscaleMachineSpec{ProviderID: "cloudscale://7"}))
 }
 
 func TestEveryServerStatusHasItsReason(t *testing.T) {

@@ -39,6 +39,18 @@ func (c Cluster) MemberNetwork(networks []infrav1.NetworkStatus) infrav1.Network
 	return RecordedNetwork(networks, cmp.Or(c.ControlPlaneLoadBalancer.PoolMemberNetwork, c.ControlPlaneLoadBalancer.Network))
 }
 
+// RestoreFirstNetwork moves the network that the members are in to the front. A status that
+// was rebuilt, as after a move, has the order of the spec, which the user may have changed.
+func (c Cluster) RestoreFirstNetwork(networks []infrav1.NetworkStatus, members []remote.Member) []infrav1.NetworkStatus {
+	i := slices.IndexFunc(networks, func(network infrav1.NetworkStatus) bool {
+		return slices.ContainsFunc(members, func(m remote.Member) bool { return m.Tags.Has(c.Tag()) && m.Subnet.UUID == network.SubnetID })
+	})
+	if lb := c.ControlPlaneLoadBalancer; i <= 0 || lb.Network != "" || lb.PoolMemberNetwork != "" {
+		return networks
+	}
+	return slices.Concat(networks[i:i+1], networks[:i], networks[i+1:])
+}
+
 // Membership compares a pool with the cluster's control-plane machines.
 func (c Cluster) Membership(network infrav1.NetworkStatus, machines []Machine, members []remote.Member) Membership {
 	members = slices.SortedFunc(slices.Values(members), func(a, b remote.Member) int {

@@ -98,7 +98,11 @@ func (c Cluster) ServerRequest(machine *infrav1.CloudscaleMachine, networks []in
 
 // networkID falls back on the spec, since an externally managed cluster may record no networks.
 func (c Cluster) networkID(networks []infrav1.NetworkStatus, name string) string {
-	id := RecordedNetwork(networks, name).NetworkID
+	recorded := RecordedNetwork(networks, name)
+	if recorded.Managed && recorded.SubnetID == "" {
+		return "" // a server would get no address there, and is never replaced
+	}
+	id := recorded.NetworkID
 	if i := slices.IndexFunc(c.Networks, func(n infrav1.Network) bool { return n.Name == name }); i >= 0 {
 		return cmp.Or(id, c.Networks[i].UUID)
 	}

@@ -39,6 +39,12 @@ func MarkedForOther(tags remote.Tags, own remote.Tag) bool {
 	return !tags.Has(own) && slices.ContainsFunc(slices.Collect(maps.Keys(tags)), func(key string) bool { return strings.HasPrefix(key, ownerPrefix) })
 }
 
+// OfOtherNamespace reports whether tags say that the resource belongs to another namespace.
+func OfOtherNamespace(tags remote.Tags, namespace string) bool {
+	value, marked := tags[NamespaceKey]
+	return marked && value != namespace
+}
+
 func (c Cluster) tags(mark remote.Tag) remote.Tags {
 	return remote.Tags{mark.Key: mark.Value, NamespaceKey: c.Namespace}
 }

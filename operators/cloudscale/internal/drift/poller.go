@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/types"
@@ -13,6 +14,8 @@ import (
 	"github.com/quintet-operators/quintet/shared/driver"
 	"github.com/quintet-operators/quintet/shared/status"
 )
+
+const defaultPeriod = 30 * time.Second
 
 // Object names a reconciled object.
 type Object struct {
@@ -23,9 +26,13 @@ type Object struct {
 // Poller compares the cloud with what each object's last pass saw.
 type Poller struct {
 	env driver.Env
+	// Period is the time between rounds.
+	Period time.Duration
 
 	mu       sync.Mutex
 	followed map[Object]follower
+	// polling holds the accounts whose round has not ended.
+	polling sync.Map
 }
 
 type follower struct {
@@ -35,7 +42,7 @@ type follower struct {
 
 // NewPoller returns a poller that follows no object yet.
 func NewPoller(env driver.Env) *Poller {
-	return &Poller{env: env, followed: map[Object]follower{}}
+	return &Poller{env: env, Period: env.ResyncOr(defaultPeriod), followed: map[Object]follower{}}
 }
 
 // Follow starts the object's record anew, and returns the project for its pass to use.
@@ -55,13 +62,37 @@ func (p *Poller) Forget(obj Object) {
 	delete(p.followed, obj)
 }
 
-// Poll runs one round, for all accounts side by side.
+// Poll runs one round, for all accounts side by side. It returns in time for the next,
+// which leaves out the accounts that are still busy.
 func (p *Poller) Poll(ctx context.Context) {
+	var rounds sync.WaitGroup
+	for account, objects := range p.viewsByAccount(ctx) {
+		if _, busy := p.polling.LoadOrStore(account, true); busy {
+			continue
+		}
+		rounds.Go(func() {
+			defer p.polling.Delete(account)
+			pollAccount(ctx, objects)
+		})
+	}
+	done, next := make(chan struct{}), p.env.Clock.NewTimer(p.Period)
+	defer next.Stop()
+	go func() {
+		rounds.Wait()
+		close(done)
+	}()
+	select {
+	case <-done:
+	case <-next.C():
+	}
+}
+
+// viewsByAccount copies the views before any list is read, so that a list is never older than its view.
+func (p *Poller) viewsByAccount(ctx context.Context) map[string]map[Object]map[string]view {
 	p.mu.Lock()
 	followed := maps.Clone(p.followed)
 	p.mu.Unlock()
 
-	// The views are copied before any list is read, so that a list is never older than its view.
 	accounts := map[string]map[Object]map[string]view{}
 	for obj, f := range followed {
 		if p.paused(ctx, obj) {
@@ -72,11 +103,7 @@ func (p *Poller) Poll(ctx context.Context) {
 		}
 		accounts[f.account][obj] = f.record.snapshot()
 	}
-	var rounds sync.WaitGroup
-	for _, objects := range accounts {
-		rounds.Go(func() { pollAccount(ctx, objects) })
-	}
-	rounds.Wait()
+	return accounts
 }
 
 func (p *Poller) paused(ctx context.Context, obj Object) bool {

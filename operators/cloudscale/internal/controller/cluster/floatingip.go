@@ -82,6 +82,10 @@ func (p *pass) floatingIP(balancerID string) cloud.Resource[remote.FloatingIP, r
 	return cloud.Resource[remote.FloatingIP, remote.FloatingIPRequest]{
 		Session: p.session, In: p.session.FloatingIPs, Kind: "FloatingIP", Name: p.want.Name, Request: p.want.FloatingIPRequest(balancerID),
 		Tag: p.want.Tag(), ID: p.obj.Status.FloatingIP,
+		// The ID is an address, which the project can be given again for something else.
+		Match: func(ip remote.FloatingIP) bool {
+			return ip.Tags.Has(p.want.Tag()) || refersTo(ip.LoadBalancer, p.obj.Status.LoadBalancerID)
+		},
 		Rank: func(ip remote.FloatingIP) int { return p.rankByEndpoint(ip.ID()) },
 	}
 }

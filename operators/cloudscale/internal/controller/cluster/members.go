@@ -20,6 +20,11 @@ func (b *parts) ensureMembers(ctx context.Context) (err error) {
 			return fmt.Errorf("list the pool's members: %w", err)
 		}
 	}
+	// Upstream let clusters of one name share a load balancer. The other's members are not strays.
+	b.members = slices.DeleteFunc(b.members, func(m remote.Member) bool { return desired.OfOtherNamespace(m.Tags, b.want.Namespace) })
+	if len(b.memberIDs) == 0 {
+		b.obj.Status.Networks = b.want.RestoreFirstNetwork(b.obj.Status.Networks, b.members)
+	}
 	// The cache may say that there is nothing to do. Only the API server may say that a machine is gone.
 	membership, err := b.membership(ctx, b.env.Cache)
 	if err == nil && !membership.Settled() {

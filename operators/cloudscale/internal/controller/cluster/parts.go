@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -9,6 +10,7 @@ import (
 	"github.com/quintet-operators/quintet/operators/cloudscale/internal/cloud"
 	"github.com/quintet-operators/quintet/operators/cloudscale/internal/desired"
 	"github.com/quintet-operators/quintet/operators/cloudscale/internal/remote"
+	"github.com/quintet-operators/quintet/shared/capi"
 	"github.com/quintet-operators/quintet/shared/driver"
 )
 
@@ -42,15 +44,13 @@ func (b *parts) ensure(ctx context.Context, owner *clusterv1.Cluster) error {
 	if err := b.ensurePool(ctx); err != nil {
 		return err
 	}
-	if err := b.ensureListener(ctx); err != nil {
+	err := b.ensureListener(ctx)
+	if errors.Is(err, errChanging) {
 		return err
 	}
-	b.listening = true
-	if err := b.ensureMembers(ctx); err != nil {
-		return err
-	}
-	initialized := owner.Status.Initialization.ControlPlaneInitialized
-	return b.ensureMonitor(ctx, initialized != nil && *initialized)
+	b.listening = err == nil
+	// A part that is refused must not keep a dead member in the pool.
+	return cloud.First(ctx, err, b.ensureMembers(ctx), b.ensureMonitor(ctx, capi.ControlPlaneInitialized(owner)))
 }
 
 func (b *parts) ensurePool(ctx context.Context) error {

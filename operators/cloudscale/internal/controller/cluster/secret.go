@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -18,9 +19,26 @@ import (
 
 const finalizerIndex = "metadata.finalizers"
 
-// secretsByFinalizer finds the Secret that a cluster held before its credentialsRef changed.
+// secretsByFinalizer indexes a Secret by each cluster's finalizer on it, and by the kind's if it has any.
 func secretsByFinalizer() driver.Index {
-	return driver.Index{Object: kube.SecretMetadata(), Field: finalizerIndex, Extract: client.Object.GetFinalizers}
+	return driver.Index{Object: kube.SecretMetadata(), Field: finalizerIndex, Extract: func(secret client.Object) []string {
+		var keys []string
+		for _, hold := range secret.GetFinalizers() {
+			if strings.HasPrefix(hold, finalizer+"/") {
+				keys = append(keys, hold, finalizer)
+			}
+		}
+		return keys
+	}}
+}
+
+func heldSecrets(ctx context.Context, env driver.Env, key string) ([]metav1.PartialObjectMetadata, error) {
+	var held metav1.PartialObjectMetadataList
+	held.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("SecretList"))
+	if err := env.Cache.List(ctx, &held, client.MatchingFields{finalizerIndex: key}); err != nil {
+		return nil, fmt.Errorf("list the Secrets that clusters hold: %w", err)
+	}
+	return held.Items, nil
 }
 
 // holdSecret claims the cluster and keeps its token, so that a manifest can be deleted all at once.
@@ -41,13 +59,13 @@ func (r *reconciler) releaseSecrets(ctx context.Context, obj *infrav1.Cloudscale
 	return r.release(ctx, obj, cloud.SecretOf(obj))
 }
 
+// releaseFormerSecrets frees what the cluster held before its credentialsRef changed.
 func (r *reconciler) releaseFormerSecrets(ctx context.Context, obj *infrav1.CloudscaleCluster) error {
-	var held metav1.PartialObjectMetadataList
-	held.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("SecretList"))
-	if err := r.env.Cache.List(ctx, &held, client.MatchingFields{finalizerIndex: capi.SecretFinalizer(finalizer, obj)}); err != nil {
-		return fmt.Errorf("list the Secrets that the cluster holds: %w", err)
+	held, err := heldSecrets(ctx, r.env, capi.SecretFinalizer(finalizer, obj))
+	if err != nil {
+		return err
 	}
-	for _, secret := range held.Items {
+	for _, secret := range held {
 		if name := client.ObjectKeyFromObject(&secret); name != cloud.SecretOf(obj) {
 			if err := r.release(ctx, obj, name); err != nil {
 				return err

@@ -1,0 +1,40 @@
+package machine
+
+import (
+	"context"
+	"reflect"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	infrav1 "github.com/quintet-operators/quintet/operators/cloudscale/api/v1beta2"
+	"github.com/quintet-operators/quintet/operators/cloudscale/internal/cloud"
+	"github.com/quintet-operators/quintet/shared/capi"
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/kube"
+)
+
+func (r *reconciler) watches() []driver.Watch {
+	machinesOf := capi.ToMachines(r.env, kind)
+	return append(capi.MachineWatches(r.env, kind),
+		driver.Watch{Object: &infrav1.CloudscaleCluster{}, Map: machinesOf, Predicates: []predicate.Predicate{clusterChanged()}},
+		driver.Watch{Object: kube.SecretMetadata(), Map: func(ctx context.Context, secret client.Object) []reconcile.Request {
+			var requests []reconcile.Request
+			for _, cluster := range cloud.ClustersUsing(ctx, r.env, secret) {
+				requests = append(requests, machinesOf(ctx, &cluster)...)
+			}
+			return requests
+		}},
+	)
+}
+
+// clusterChanged passes what a machine takes from its cluster: the token and the networks.
+func clusterChanged() predicate.Predicate {
+	return predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
+		before, after := e.ObjectOld.(*infrav1.CloudscaleCluster), e.ObjectNew.(*infrav1.CloudscaleCluster)
+		return before.Spec.CredentialsRef != after.Spec.CredentialsRef ||
+			!reflect.DeepEqual(before.Spec.Networks, after.Spec.Networks) || !reflect.DeepEqual(before.Status.Networks, after.Status.Networks)
+	}}
+}
