@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -35,7 +36,7 @@ func (p *part) Supply(_ context.Context, set *manifest.Set) error {
 		for _, project := range p.projects {
 			project.AddImage(image)
 		}
-		if !p.seeded[image] && image != "" {
+		if !p.seeded[image] && strings.HasPrefix(image, "custom:") {
 			p.seeded[image] = true
 			set.Note("image "+image, "in the simulated project, for "+manifest.Name(machine))
 		}
