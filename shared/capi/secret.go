@@ -3,10 +3,12 @@ package capi
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/util/retry"
@@ -14,10 +16,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/kube"
 	"github.com/quintet-operators/quintet/shared/plan"
 )
 
-const secretRetry = 5 * time.Second
+const (
+	secretRetry    = 5 * time.Second
+	finalizerIndex = "metadata.finalizers"
+)
 
 // SecretFinalizer is the finalizer with which holder keeps a token Secret: the kind's own
 // finalizer, a slash, and the holder's namespace and name, shortened with a hash where needed.
@@ -44,6 +50,37 @@ func ReleaseSecret(ctx context.Context, env driver.Env, name types.NamespacedNam
 	return client.IgnoreNotFound(editFinalizers(ctx, env, name, func(secret *corev1.Secret) bool {
 		return controllerutil.RemoveFinalizer(secret, finalizer)
 	}))
+}
+
+// SecretsByFinalizer is the index that HeldSecrets needs.
+func SecretsByFinalizer() driver.Index {
+	return driver.Index{Object: kube.SecretMetadata(), Field: finalizerIndex, Extract: client.Object.GetFinalizers}
+}
+
+// HeldSecrets lists, from the cache, the Secrets that carry the finalizer.
+func HeldSecrets(ctx context.Context, env driver.Env, finalizer string) ([]types.NamespacedName, error) {
+	secrets := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "SecretList"}}
+	if err := env.Cache.List(ctx, secrets, client.MatchingFields{finalizerIndex: finalizer}); err != nil {
+		return nil, fmt.Errorf("find the Secrets that this object holds: %w", err)
+	}
+	names := make([]types.NamespacedName, len(secrets.Items))
+	for i := range secrets.Items {
+		names[i] = client.ObjectKeyFromObject(&secrets.Items[i])
+	}
+	return names, nil
+}
+
+// ReleaseSecretsOf is the Vanished function of a kind that holds Secrets. A move deletes the
+// holder without its clean-up, and a Secret that stays behind could otherwise never be deleted.
+func ReleaseSecretsOf(env driver.Env, kindFinalizer string) func(context.Context, types.NamespacedName) error {
+	return func(ctx context.Context, holder types.NamespacedName) error {
+		finalizer := SecretFinalizer(kindFinalizer, &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: holder.Namespace, Name: holder.Name}})
+		held, err := HeldSecrets(ctx, env, finalizer)
+		for _, name := range held {
+			err = errors.Join(err, ReleaseSecret(ctx, env, name, finalizer))
+		}
+		return err
+	}
 }
 
 func editFinalizers(ctx context.Context, env driver.Env, name types.NamespacedName, edit func(*corev1.Secret) bool) error {

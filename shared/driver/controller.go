@@ -126,7 +126,7 @@ func (c *Controller) visit(ctx context.Context, key types.NamespacedName, entry 
 	obj := c.empty()
 	switch err := c.env.Client.Get(ctx, key, obj); {
 	case apierrors.IsNotFound(err):
-		return reconcile.Result{}, false
+		return p.vanished(ctx)
 	case err != nil:
 		return p.interrupted(ctx, fmt.Errorf("read the object: %w", err)), true
 	case !c.serves(obj):

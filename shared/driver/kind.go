@@ -55,6 +55,9 @@ type Kind[T client.Object] struct {
 	Mirror func(T, Outcome)
 	// Gone hears that an object was deleted or left the shard, to drop what was kept for it.
 	Gone func(types.NamespacedName)
+	// Vanished tidies up after an object whose finalizer someone else removed, as a move does. It may
+	// change Kubernetes objects only, and is not called if the process was down at the time.
+	Vanished func(context.Context, types.NamespacedName) error
 	// OnPause hears of each pass that finds an object paused, to stop polling for it.
 	OnPause func(types.NamespacedName)
 }
@@ -84,7 +87,7 @@ type Index struct {
 func (k Kind[T]) erase() Kind[client.Object] {
 	erased := Kind[client.Object]{
 		Finalizer: k.Finalizer, OldFinalizers: k.OldFinalizers, Resync: k.Resync, MaxBackoff: k.MaxBackoff,
-		Watches: k.Watches, Indexes: k.Indexes, Gone: k.Gone, OnPause: k.OnPause,
+		Watches: k.Watches, Indexes: k.Indexes, Gone: k.Gone, Vanished: k.Vanished, OnPause: k.OnPause,
 		Sync: func(ctx context.Context, obj client.Object) error { return k.Sync(ctx, obj.(T)) },
 	}
 	if k.Finalize != nil {

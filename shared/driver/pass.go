@@ -166,6 +166,17 @@ func (p *pass) release(ctx context.Context) error {
 	return client.IgnoreNotFound(p.store.saveObject(ctx, p.obj))
 }
 
+// vanished ends the pass of an object that does not exist. One that we released has no record any more.
+func (p *pass) vanished(ctx context.Context) (next reconcile.Result, again bool) {
+	if p.kind.Vanished == nil || p.record.uid == "" {
+		return reconcile.Result{}, false
+	}
+	if err := p.kind.Vanished(plan.Start(ctx, plan.Scope{Planning: p.env.PlanOnly}), p.key); err != nil {
+		return p.interrupted(ctx, err), true
+	}
+	return reconcile.Result{}, false
+}
+
 // isRace reports whether the pass only lost a race or its turn. That is retried without a word.
 func isRace(err error) bool {
 	if _, classified := errors.AsType[*result](err); classified {

@@ -123,8 +123,11 @@ func (c Child) send(ctx context.Context, env driver.Env, want *wanted, live clie
 // claims on fields, and a controller reference with the owner's UID from before a restore.
 func (c Child) takeOver(ctx context.Context, env driver.Env, want *wanted, live client.Object) error {
 	before := live.DeepCopyObject().(client.Object)
-	if err := csaupgrade.UpgradeManagedFields(live, sets.New(c.TakeFrom...), FieldManager); err != nil {
-		return err
+	// Only once: upstream's manager has a name that other controllers use too.
+	if _, appliedBefore := live.GetAnnotations()[hashAnnotation]; !appliedBefore {
+		if err := csaupgrade.UpgradeManagedFields(live, sets.New(c.TakeFrom...), FieldManager); err != nil {
+			return err
+		}
 	}
 	if c.SoleSpec {
 		entries, err := takeSpec(live.GetManagedFields(), want.gvk.GroupVersion().String())

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/quintet-operators/quintet/shared/driver"
 	"github.com/quintet-operators/quintet/shared/plan"
 	"github.com/quintet-operators/quintet/shared/status"
@@ -72,17 +74,11 @@ func Ensure[R any](ctx context.Context, r Resource[R]) (got R, planned bool, err
 		return got, false, err
 	}
 	if len(found) > 0 {
-		for _, surplus := range found[1:] {
-			if r.Spare != nil && r.Spare(surplus) {
-				continue
-			}
-			if err := r.delete(ctx, surplus); err != nil {
-				return got, false, err
-			}
-		}
+		r.deleteSurplus(ctx, found[1:])
 		return found[0], false, nil
 	}
 	if wait := r.unsettled(ctx); wait > 0 {
+		driver.Again(ctx, min(wait, lookAgain)) // in case the caller reports another error
 		// While creates keep failing, one message must stand, or each retry would be two writes.
 		if failure := memory(ctx).unseen[r.key()].repeated; failure != nil {
 			return got, false, driver.RetryAfter(min(wait, lookAgain), failure.Reason, failure.Message)
@@ -91,6 +87,19 @@ func Ensure[R any](ctx context.Context, r Resource[R]) (got R, planned bool, err
 	}
 	got, err = r.create(ctx)
 	return got, err == nil && plan.Planning(ctx), err
+}
+
+// deleteSurplus keeps trying, but a copy that cannot go yet must not hold up the one that we keep.
+func (r Resource[R]) deleteSurplus(ctx context.Context, copies []R) {
+	for _, surplus := range copies {
+		if r.Spare != nil && r.Spare(surplus) {
+			continue
+		}
+		if err := r.delete(ctx, surplus); err != nil {
+			driver.Event(ctx, corev1.EventTypeWarning, "SurplusNotDeleted", err.Error())
+			driver.Again(ctx, lookAgain)
+		}
+	}
 }
 
 // Remove deletes every copy of the resource, recorded or not. It waits while a create may still land.

@@ -96,6 +96,13 @@ func TestUpstreamsChildIsTakenOverWithItsFields(t *testing.T) {
 	assert.Equal(t, uid, child.UID)
 	assert.Equal(t, widget.Spec.Settings, child.Data)
 	assert.True(t, len(child.OwnerReferences) == 1 && metav1.IsControlledBy(child, widget))
+
+	child.Labels = map[string]string{"added": "later"}
+	require.NoError(t, w.Client.Update(t.Context(), child, client.FieldOwner("upstream")))
+	w.Edit(widget, func() { widget.Spec.Settings["a"] = "2" })
+	w.Settle()
+	w.Refresh(child)
+	assert.Contains(t, child.Labels, "added", "another controller may use the same manager name")
 }
 
 func TestAChildWhoseOwnerReferenceARestoreRewroteIsAdopted(t *testing.T) {

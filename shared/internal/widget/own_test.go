@@ -1,11 +1,15 @@
 package widget_test
 
 import (
+	"context"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/quintet-operators/quintet/shared/capi"
+	"github.com/quintet-operators/quintet/shared/driver"
 	"github.com/quintet-operators/quintet/shared/status"
 	"github.com/quintet-operators/quintet/shared/testkit"
 )
@@ -48,6 +52,39 @@ func TestASurplusCopyFromBeforeARestartIsDeleted(t *testing.T) {
 	w.RequireReady(widget)
 	assert.Equal(t, 2, c.made)
 	assert.Len(t, c.inventory(), 2, "ours and someone else's")
+}
+
+func TestASurplusCopyThatCannotGoYetHoldsUpNothing(t *testing.T) {
+	w, c := newWorld(t)
+	widget := newWidget("w")
+	w.Create(widget)
+	w.Settle()
+	c.servers["2"] = server{ID: "2", Owner: c.servers["1"].Owner}
+	w.Inject(testkit.Refused, func(call testkit.Call) bool { return call.Outside })
+	assert.Equal(t, []string{"SurplusNotDeleted"}, reasons(w.Measure(func() { w.Reconcile(widget) }).Events))
+	w.RequireReady(widget)
+	w.Advance(10 * time.Second)
+	assert.NotContains(t, c.servers, "2")
+}
+
+func TestASecretIsReleasedWhenAMoveTakesItsHolder(t *testing.T) {
+	w, _ := newWorld(t)
+	w.Operator = operatorOf(func(env driver.Env) driver.Kind[*Widget] {
+		return driver.Kind[*Widget]{
+			Indexes: []driver.Index{capi.SecretsByFinalizer()}, Vanished: capi.ReleaseSecretsOf(env, "test.quintet.dev"),
+			Sync: func(ctx context.Context, widget *Widget) error {
+				name := types.NamespacedName{Namespace: widget.Namespace, Name: "token"}
+				return capi.HoldSecret(ctx, env, name, capi.SecretFinalizer("test.quintet.dev", widget))
+			},
+		}
+	})
+	moved, secret := newWidget("moved"), tokenSecret()
+	w.Create(moved, newWidget("stays"))
+	w.Settle()
+	w.Delete(moved)
+	w.Settle()
+	w.Refresh(secret)
+	assert.Equal(t, []string{"test.quintet.dev/" + w.Namespace + ".stays"}, secret.Finalizers)
 }
 
 func TestARecordedResourceThatIsGoneHoldsUpNothing(t *testing.T) {
