@@ -1,7 +1,7 @@
 package controller_test
 
 import (
-	"net/http"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -89,20 +89,19 @@ func TestHundredMachinesComeUpInsideLinodesLimits(t *testing.T) {
 	t.Parallel()
 	s := bareSite(suite.World(t), slowCloud).withCluster(externalCluster())
 	require.NoError(t, capitest.Step(s.Context(), s.Client, s.Namespace))
-	machines := s.addWorkers(100, linodeMachine)
+	s.addWorkers(100, linodeMachine)
 
-	// Settle would give all of them a pass after every write. Five windows of creates, and one to boot in, are enough.
-	for range 6 {
-		for _, m := range machines {
-			s.Reconcile(m)
-		}
-		machines = slices.DeleteFunc(machines, func(m *v1alpha2.LinodeMachine) bool { return s.IsReady(m) })
-		s.Clock.Step(15 * time.Second)
+	// The real manager, for its ten workers. Its queue waits for each of Linode's windows in real time.
+	s.Start()
+	for created := 20; created <= 100; created += 20 {
+		s.Eventually(fmt.Sprint(created, " instances exist"), func() bool { return len(s.account.Resources()) >= created })
+	}
+	for n := range 100 {
+		s.Eventually("each machine is Ready", func() bool { return s.IsReady(linodeMachine(fmt.Sprint("worker-", n))) })
 	}
 
-	assert.Empty(t, machines)
-	assert.Equal(t, 100, s.count(createInstance))
-	assert.NotContains(t, s.account.Calls(), sim.Call{Route: createInstance, Status: http.StatusTooManyRequests})
+	assert.Len(t, s.account.Resources(), 100)
+	assert.LessOrEqual(t, s.count(createInstance), 110, "only calls in flight at the turn of a window may meet a 429")
 	assert.False(t, slices.ContainsFunc(s.Events(), func(e testkit.Event) bool { return e.Type == corev1.EventTypeWarning }))
 }
 

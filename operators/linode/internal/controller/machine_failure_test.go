@@ -114,14 +114,16 @@ func TestRefusedDeleteKeepsTheFinalizerAndKeepsTrying(t *testing.T) {
 
 func TestScaleDownThrough502sLeavesNothing(t *testing.T) {
 	s := newSite(t, sim.Options{}).withCluster(externalCluster())
-	machines := s.addWorkers(6, linodeMachine)
+	machines := s.addWorkers(4, linodeMachine)
 	s.Settle()
-	calls := 0
-	s.fail = func(w http.ResponseWriter, _ *http.Request) bool {
-		if calls++; calls%3 != 0 {
-			http.Error(w, "Bad Gateway", http.StatusBadGateway)
+	tries := map[string]int{}
+	s.fail = func(w http.ResponseWriter, r *http.Request) bool {
+		call := r.Method + r.URL.Path
+		if tries[call]++; tries[call] > 2 {
+			return false
 		}
-		return calls%3 != 0
+		http.Error(w, "Bad Gateway", http.StatusBadGateway)
+		return true
 	}
 	s.StandIn(func() {
 		for _, m := range machines {

@@ -68,6 +68,7 @@ func clusterStory(w *testkit.World) testkit.Story {
 	// The machine is outside the operator's filter, so that only the cluster's calls are swept.
 	w.Args = append(w.Args, "--machine-watch-filter=none")
 	m := linodeMachine("control")
+	m.Spec.ProviderID = "linode://7"
 	m.Labels = map[string]string{clusterv1.ClusterNameLabel: clusterName, clusterv1.MachineControlPlaneLabel: ""}
 	return testkit.Story{
 		Object: lc,

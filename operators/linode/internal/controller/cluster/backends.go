@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
+	"time"
 
+	"github.com/linode/linodego"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -14,6 +17,7 @@ import (
 	"github.com/quintet-operators/quintet/operators/linode/api/v1alpha2"
 	"github.com/quintet-operators/quintet/operators/linode/internal/controller/provider"
 	"github.com/quintet-operators/quintet/operators/linode/internal/desired"
+	"github.com/quintet-operators/quintet/operators/linode/internal/remote"
 	"github.com/quintet-operators/quintet/shared/capi"
 	"github.com/quintet-operators/quintet/shared/driver"
 	"github.com/quintet-operators/quintet/shared/plan"
@@ -125,12 +129,7 @@ func (t target) compare(ctx context.Context, backends desired.Backends, recent b
 func (t target) apply(ctx context.Context, changes desired.NodeChanges, drift bool) error {
 	var errs []error
 	for _, create := range changes.Add {
-		change := plan.Change{Verb: plan.Create, Kind: backendKind, Name: create.Address, Drift: drift}
-		errs = append(errs, t.Do(ctx, change, t.configID, func(ctx context.Context) error {
-			id, err := t.AddNode(ctx, t.balancerID, t.configID, create)
-			plan.Identify(ctx, strconv.Itoa(id))
-			return err
-		}))
+		errs = append(errs, t.add(ctx, create, drift))
 	}
 	for _, node := range changes.Accept {
 		errs = append(errs, t.Do(ctx, provider.Update(ctx, backendKind, node.Address, node.ID, "mode"), nil, func(ctx context.Context) error {
@@ -144,4 +143,28 @@ func (t target) apply(ctx context.Context, changes desired.NodeChanges, drift bo
 		}))
 	}
 	return cmp.Or(errs...)
+}
+
+// unansweredAdds holds, by address, when the create of a node got no answer. Linode would take the same node twice.
+type unansweredAdds map[string]time.Time
+
+func (t target) add(ctx context.Context, create linodego.NodeBalancerNodeCreateOptions, drift bool) error {
+	unanswered := driver.Memory[unansweredAdds](ctx)
+	if *unanswered == nil {
+		*unanswered = unansweredAdds{}
+	}
+	maps.DeleteFunc(*unanswered, func(_ string, at time.Time) bool { return driver.Now(ctx).Sub(at) >= provider.Settle })
+	if _, pending := (*unanswered)[create.Address]; pending {
+		return driver.RetryAfter(5*time.Second, status.Progressing,
+			fmt.Sprintf("a create of backend %q may still take effect; looking for it before going on", create.Address))
+	}
+	change := plan.Change{Verb: plan.Create, Kind: backendKind, Name: create.Address, Drift: drift}
+	return t.Do(ctx, change, t.configID, func(ctx context.Context) error {
+		id, err := t.AddNode(ctx, t.balancerID, t.configID, create)
+		if err != nil && !remote.IsRefused(err) {
+			(*unanswered)[create.Address] = driver.Now(ctx)
+		}
+		plan.Identify(ctx, strconv.Itoa(id))
+		return err
+	})
 }

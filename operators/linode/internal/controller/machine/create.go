@@ -44,6 +44,7 @@ func (p *pass) draft(ctx context.Context) (draft, error) {
 		return draft{}, provider.Invalid(fmt.Errorf("%w: shorten it, or set spec.objectStore of LinodeCluster %s", tooLarge, p.linodeCluster.Name))
 	}
 	create.Tags, create.Booted = p.wantedTags(), new(p.bootsAtOnce(ctx))
+	rememberFirstTags(p.m)
 
 	d := draft{Request: []any{create, bootstrap}, Send: func(ctx context.Context, _ string, tags []string) (linodego.Instance, error) {
 		return p.send(ctx, create, tags, userData)

@@ -2,11 +2,14 @@ package machine
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 
 	"github.com/linode/linodego"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/quintet-operators/quintet/operators/linode/api/v1alpha2"
 	"github.com/quintet-operators/quintet/operators/linode/internal/controller/provider"
 	"github.com/quintet-operators/quintet/operators/linode/internal/desired"
 	"github.com/quintet-operators/quintet/operators/linode/internal/remote"
@@ -23,6 +26,24 @@ func (p *pass) wantedTags() []string {
 		tags = append(tags, desired.OwnerTag(id))
 	}
 	return tags
+}
+
+// firstTagsAnnotation holds the spec.tags of the create call, until a status does. It rides on the finalizer's write.
+const firstTagsAnnotation = "quintet.dev/first-tags"
+
+func rememberFirstTags(m *v1alpha2.LinodeMachine) {
+	if len(m.Spec.Tags) > 0 {
+		encoded, _ := json.Marshal(m.Spec.Tags) // Strings always encode.
+		metav1.SetMetaDataAnnotation(&m.ObjectMeta, firstTagsAnnotation, string(encoded))
+	}
+}
+
+// recallFirstTags lets a tag be removed that left the spec between the create and the first status.
+func recallFirstTags(m *v1alpha2.LinodeMachine) {
+	var first []string
+	if m.Status.InstanceState == "" && json.Unmarshal([]byte(m.Annotations[firstTagsAnnotation]), &first) == nil {
+		m.Status.Tags, _ = desired.Tags(m.Status.Tags, first, nil)
+	}
 }
 
 func (p *pass) syncTags(ctx context.Context, instance linodego.Instance) (err error) {
