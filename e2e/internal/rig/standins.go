@@ -61,6 +61,7 @@ func (r *Rig) StartStandIns(ctx context.Context) error {
 	if !r.realPods() {
 		r.tick("garbage collector", standin.Collector{Cached: r.Client, Live: r.Live, Kinds: kinds}.Tick)
 		r.tick("Deployment controller", standin.NewDeployments(r.Client, time.Second).Tick)
+		r.tick("DaemonSet controller", func(ctx context.Context) error { return standin.ObserveDaemonSets(ctx, r.Client) })
 	}
 	for _, env := range r.Envs {
 		r.tick(env.part.Name(), env.part.Tick)

@@ -53,3 +53,16 @@ func rolledOut(deployment *appsv1.Deployment) appsv1.DeploymentStatus {
 		},
 	}
 }
+
+// ObserveDaemonSets reports every DaemonSet as seen and wanted on no node, so that `helm --wait` ends.
+func ObserveDaemonSets(ctx context.Context, c client.Client) error {
+	var list appsv1.DaemonSetList
+	errs := []error{c.List(ctx, &list)}
+	for _, daemonSet := range list.Items {
+		if daemonSet.Status.ObservedGeneration != daemonSet.Generation {
+			daemonSet.Status.ObservedGeneration = daemonSet.Generation
+			errs = append(errs, c.Status().Update(ctx, &daemonSet))
+		}
+	}
+	return errors.Join(errs...)
+}
