@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -42,6 +43,10 @@ const (
 func Main(op Operator, args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
 	defer stop()
+	if os.Getenv("GOGC") == "" {
+		// An operator mostly waits, so memory is dearer than the time spent collecting it.
+		debug.SetGCPercent(50)
+	}
 	p := Process{Args: args, Getenv: os.Getenv, Stderr: os.Stderr, Clock: clock.RealClock{}, Metrics: ctrlmetrics.Registry}
 
 	err := runProcess(ctx, op, p)
