@@ -1,0 +1,152 @@
+package e2e
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/utils/ptr"
+
+	"github.com/quintet-operators/quintet/e2e/internal/manifest"
+	"github.com/quintet-operators/quintet/e2e/internal/parts"
+	"github.com/quintet-operators/quintet/e2e/internal/rig"
+)
+
+const idleMemoryLimit = 50 << 20
+
+// runAlone runs a binary with no variables, and so with no cluster and no cloud.
+func runAlone(t *testing.T, operator string, args ...string) (exitCode int, output string) {
+	cmd := exec.Command(filepath.Join(root(t), "bin", operator+"-operator"), args...)
+	cmd.Env = []string{"KUBECONFIG=" + filepath.Join(t.TempDir(), "absent")}
+	out, err := cmd.CombinedOutput()
+	require.NotNil(t, cmd.ProcessState, "%v: run `make build`", err)
+	return cmd.ProcessState.ExitCode(), string(out)
+}
+
+func TestBadFlagExitsTwoAndIsNamed(t *testing.T) {
+	for _, part := range parts.All() {
+		for _, arg := range []string{"--no-such-flag", "--mode=maybe", "--concurrency=many", "--resync-period=soon", "--watch-selector=a in ("} {
+			code, output := runAlone(t, part.Name(), arg)
+			flag, _, _ := strings.Cut(arg, "=")
+			assert.Equal(t, 2, code, "%s %s: %s", part.Name(), arg, output)
+			assert.Contains(t, output, flag, part.Name())
+		}
+	}
+}
+
+func TestVersionNamesReleaseAndCommit(t *testing.T) {
+	for _, part := range parts.All() {
+		code, output := runAlone(t, part.Name(), "--version")
+		assert.Zero(t, code)
+		assert.Regexp(t, `^`+part.Name()+`-operator \d+\.\d+\.\d+\S* \(commit \S+\)\n$`, output)
+	}
+}
+
+func TestLifeOfAProcess(t *testing.T) {
+	r, examples := startRig(t)
+	installWithoutCRDs(t, r, rig.Umbrella)
+	require.NoError(t, r.StartManagers(t.Context()), "an operator must be ready without its CRDs")
+	stage(t, r, "it leads and says which CRD is missing", func(t *testing.T, env *rig.Env) {
+		require.NoError(t, rig.Await(t.Context(), "a log line", func(context.Context) (bool, error) {
+			return strings.Contains(env.Manager().Log(), "CRD"), nil
+		}))
+	})
+
+	require.NoError(t, r.Helm(t.Context(), rig.Release{Verb: "upgrade", Chart: rig.Umbrella, Values: r.UmbrellaValues()}))
+	require.NoError(t, r.StartStandIns(t.Context()))
+	require.True(t, t.Run("CRDs that arrive later are picked up", func(t *testing.T) { applyUntilReady(t, r, examples) }))
+
+	stage(t, r, "its metrics count its objects", checkMetrics)
+	stage(t, r, "on SIGTERM it releases the Lease and a standby leads", func(t *testing.T, env *rig.Env) {
+		checkHandOver(t, r, env, examples)
+	})
+	stage(t, r, "it idles in under 50 MiB", func(t *testing.T, env *rig.Env) {
+		var resident int64
+		// The runtime gives back what the last passes used at its own pace.
+		err := rig.Await(t.Context(), "the memory to fall under the limit", func(context.Context) (_ bool, err error) {
+			resident, err = env.Manager().Memory()
+			return resident < idleMemoryLimit, err
+		})
+		t.Logf("%s: %.1f MiB", env.Part().Name(), float64(resident)/(1<<20))
+		require.NoError(t, err)
+	})
+	stage(t, r, "deleting its objects empties its cloud", func(t *testing.T, env *rig.Env) {
+		require.NotEmpty(t, env.Part().Holdings())
+		require.NoError(t, env.Delete(t.Context(), examples))
+		checkLog(t, env.Manager())
+	})
+	require.NoError(t, r.Crashed())
+	assert.Empty(t, r.RefusedHosts())
+}
+
+func checkMetrics(t *testing.T, env *rig.Env) {
+	response, err := http.Get(env.Manager().MetricsURL + "/metrics")
+	require.NoError(t, err)
+	body, err := io.ReadAll(response.Body)
+	require.NoError(t, err)
+	require.NoError(t, response.Body.Close())
+	assert.Regexp(t, `(?m)^quintet_build_info\{.*operator="`+env.Part().Name()+`".*\} 1$`, string(body))
+	assert.Regexp(t, `(?m)^quintet_objects\{.*state="ready".*\} [1-9]`, string(body))
+}
+
+func checkHandOver(t *testing.T, r *rig.Rig, env *rig.Env, examples *manifest.Set) {
+	ctx, first := t.Context(), env.Manager()
+	leader, err := env.AwaitLeader(ctx, "")
+	require.NoError(t, err)
+	require.NoError(t, env.StartManager(ctx))
+	require.NoError(t, env.Manager().AwaitProbe(ctx), "a standby must be ready")
+	holders, writes := watchHolders(t, r, env), env.Writes()
+
+	require.Zero(t, first.Stop())
+	for holder := range holders {
+		if holder != leader {
+			require.Empty(t, holder, "the Lease ran out and was not released")
+			break
+		}
+	}
+	_, err = env.AwaitLeader(ctx, leader)
+	require.NoError(t, err)
+	require.NoError(t, env.ReconcileNow(ctx, examples))
+	require.NoError(t, env.AwaitAllReady(ctx))
+	assert.Equal(t, writes, env.Writes(), "mutating calls to the cloud")
+	checkLog(t, first)
+}
+
+// watchHolders yields every holder that the operator's Lease has from now on.
+func watchHolders(t *testing.T, r *rig.Rig, env *rig.Env) func(func(string) bool) {
+	ctx, cancel := context.WithTimeout(t.Context(), rig.Patience)
+	t.Cleanup(cancel)
+	leases := kubernetes.NewForConfigOrDie(r.Config).CoordinationV1().Leases(r.Namespace())
+	options := metav1.ListOptions{FieldSelector: "metadata.name=quintet-" + env.Part().Name()}
+	list, err := leases.List(ctx, options)
+	require.NoError(t, err)
+	options.ResourceVersion = list.ResourceVersion
+	watch, err := leases.Watch(ctx, options)
+	require.NoError(t, err)
+	return func(yield func(string) bool) {
+		for event := range watch.ResultChan() {
+			if lease, ok := event.Object.(*coordinationv1.Lease); ok && !yield(ptr.Deref(lease.Spec.HolderIdentity, "")) {
+				return
+			}
+		}
+		t.Error("the Lease kept its holder")
+	}
+}
+
+func checkLog(t *testing.T, pod *rig.Pod) {
+	assert.NotContains(t, pod.Log(), "is forbidden", "the chart's RBAC refused a call")
+	for _, line := range logLines(t, pod.Log()) {
+		for _, field := range []string{"time", "level", "msg"} {
+			assert.Contains(t, line, field)
+		}
+	}
+}
