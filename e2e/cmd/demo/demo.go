@@ -31,6 +31,7 @@ func (d *demo) run(ctx context.Context) (err error) {
 	}); err != nil {
 		return err
 	}
+	defer d.rig.Stop() // after a panic too
 	err = d.play(ctx)
 	if err != nil && ctx.Err() == nil {
 		err = d.keepLogs(err)

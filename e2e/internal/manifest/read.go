@@ -26,7 +26,7 @@ type Refusal struct{ What, Why string }
 // Read reads YAML or JSON files, and those directly in a folder. A bad document is refused and the
 // others are kept. Of two objects with one name the later stays, as with kubectl apply.
 func Read(paths ...string) (*Set, error) {
-	set := &Set{}
+	set := &Set{read: map[string]*unstructured.Unstructured{}}
 	for _, path := range paths {
 		files, err := expand(path)
 		if err != nil {
@@ -97,13 +97,13 @@ func (s *Set) parse(file, content string) {
 }
 
 func (s *Set) put(object *unstructured.Unstructured) {
-	gvk := object.GroupVersionKind()
-	if earlier := s.Find(gvk.Group, gvk.Kind, object.GetNamespace(), object.GetName()); earlier != nil {
+	key := object.GroupVersionKind().Group + " " + Name(object)
+	if earlier := s.read[key]; earlier != nil {
 		s.Skipped = append(s.Skipped, Refusal{Name(earlier), "a later document has the same name"})
 		*earlier = *object
 		return
 	}
-	s.Objects = append(s.Objects, object)
+	s.Objects, s.read[key] = append(s.Objects, object), object
 }
 
 func decode(document string) ([]*unstructured.Unstructured, error) {

@@ -26,7 +26,8 @@ type Set struct {
 	// Scheme gives the kind of a typed object.
 	Scheme *runtime.Scheme
 
-	err error
+	read map[string]*unstructured.Unstructured // by group and name
+	err  error
 }
 
 // Supplied is one thing that the manifests lacked.
