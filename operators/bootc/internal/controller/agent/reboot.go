@@ -7,6 +7,7 @@ import (
 
 	"github.com/quintet-operators/quintet/operators/bootc/api/v1alpha1"
 	"github.com/quintet-operators/quintet/operators/bootc/internal/desired"
+	"github.com/quintet-operators/quintet/operators/bootc/internal/remote"
 	"github.com/quintet-operators/quintet/shared/driver"
 	"github.com/quintet-operators/quintet/shared/plan"
 )
@@ -30,16 +31,22 @@ func (a *agent) apply(ctx context.Context, node *v1alpha1.BootcNode) error {
 	if err := memory.retry.pending(ctx, node); err != nil {
 		return err
 	}
+	unanswered := false
 	err := plan.Do(ctx, plan.Change{Verb: "reboot", Kind: "Node", Name: node.Name}, func(ctx context.Context) error {
 		if err := a.unlock(ctx, node); err != nil {
 			return err
 		}
 		if err := a.host.Reboot(ctx); err != nil {
+			unanswered = !remote.Exited(err)
 			return err
 		}
 		memory.rebootedAt = driver.Now(ctx)
 		return nil
 	})
+	if unanswered {
+		// The shutdown itself may have ended the command, and Degraded would halt a good rollout.
+		return driver.RetryAfter(firstRetry, v1alpha1.ReasonRebooting, err.Error())
+	}
 	if err != nil {
 		return memory.retry.note(ctx, node, err)
 	}

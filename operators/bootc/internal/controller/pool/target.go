@@ -100,6 +100,7 @@ func (r *reconciler) refresh(ctx context.Context, l *lookup, pool *v1alpha1.Boot
 		l.trouble.Reason = v1alpha1.ReasonSignatureInvalid
 	}
 	if err != nil || !l.complete {
+		l.repository = nil // it remembers how the registry asked for a login, and that may be what changed
 		l.delay = min(max(2*l.delay, firstLookupRetry), r.TagInterval)
 		l.due, l.final = driver.Now(ctx).Add(l.delay), false
 		return
