@@ -24,9 +24,8 @@ QUINTET_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/quintet
 export QUINTET_CACHE := $(abspath $(QUINTET_CACHE))
 export PATH := $(QUINTET_CACHE)/bin:$(PATH)
 
-# each COMMAND runs it in every module that has Go code, one after another.
-each = for folder in $(FOLDERS); do \
-	if [[ -n $$(find $$folder -name '*.go' -print -quit) ]]; then echo "== $$folder"; (cd $$folder && $1); fi; done
+# each COMMAND runs it in every module, one after another.
+each = for folder in $(FOLDERS); do echo "== $$folder"; (cd $$folder && $1); done
 
 .PHONY: help
 help: ## List the targets

@@ -56,7 +56,7 @@ func refuseOther(tag name.Tag, digest string) error {
 		return fmt.Errorf("look for %s: %w", tag, err)
 	}
 	if found.Digest.String() != digest {
-		return fmt.Errorf("%s exists already: raise the version, or set OVERWRITE=1", tag)
+		return fmt.Errorf("%s exists already: raise the version (outside a release, OVERWRITE=1 replaces it)", tag)
 	}
 	return nil
 }
