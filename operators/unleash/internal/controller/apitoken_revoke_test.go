@@ -76,6 +76,8 @@ func TestWithUpdatesDisabledTokenAndSecretAreKept(t *testing.T) {
 	w.Delete(secret("shop"))
 	w.Settle()
 	w.RequireStalled(token, "TokenOutdated", "spec.environment")
+	delivered := secret("shop")
+	w.change(delivered, func() { delivered.Data[desired.EnvEnvironment] = []byte("edited") })
 
 	assert.Equal(t, []string{value, "development"}, []string{w.delivered(token), w.value(secret("shop"), desired.EnvEnvironment)})
 	assert.Equal(t, []string{value}, secretsAt(server))

@@ -14,6 +14,7 @@ import (
 	"github.com/quintet-operators/quintet/operators/unleash/internal/controller/subscriber"
 	"github.com/quintet-operators/quintet/operators/unleash/internal/desired"
 	"github.com/quintet-operators/quintet/operators/unleash/internal/federation"
+	"github.com/quintet-operators/quintet/operators/unleash/sim"
 	"github.com/quintet-operators/quintet/shared/testkit"
 )
 
@@ -177,6 +178,19 @@ func TestAnnouncementComesAgainWhileItsRemoteUnleashIsTerminating(t *testing.T) 
 	i.Settle()
 	i.ack(3, moved)
 	assert.Equal(t, moved.URL, get[unleashv1.RemoteUnleash](i.world, "flags").Spec.Server.URL)
+}
+
+func TestRemovalKeepsTheSecretUntilDeletedTokensAreRevoked(t *testing.T) {
+	i, token := newInbox(newWorld(t), false), apiToken("shop", "flags")
+	server := i.fleet.Start("flags.test", sim.Options{AdminKey: remoteKey})
+	i.ack(1, i.message())
+	i.up(token)
+	i.Delete(token)
+	require.Error(t, i.handle(2, i.message(removed)))
+	i.Settle()
+	assert.Empty(t, server.Tokens())
+	i.ack(2, i.message(removed))
+	assert.NotContains(t, i.secrets(i.Namespace), "unleasherator-flags-n1")
 }
 
 func TestRedeliveryFinishesWhateverWriteFailed(t *testing.T) {

@@ -86,6 +86,11 @@ func TestTakeoverRestartsNoPodUntilTheSpecChanges(t *testing.T) {
 			u.Spec.ExtraEnvVars = []corev1.EnvVar{{Name: extra, Value: "extra"}}
 			before := w.leftByUpstream(u)
 			w.Settle()
+			edited := get[appsv1.Deployment](w, "flags")
+			require.Equal(t, before.Spec, edited.Spec)
+			w.change(edited, func() {
+				edited.Spec.Replicas, edited.Spec.Template.Spec.Containers[0].Command = new(int32(3)), []string{"sleep"}
+			})
 			w.Restart()
 			w.RequireQuiet(w.Settle)
 			w.RequireReady(u)

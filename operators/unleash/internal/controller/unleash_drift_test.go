@@ -110,12 +110,12 @@ func TestSomeoneElsesObjectInAChildsPlaceIsLeftAloneUntilItGoes(t *testing.T) {
 		t.Run(place, func(t *testing.T) {
 			w, u := newWorld(t), fullInstance("flags")
 			theirs := childrenAsUpstream(u, w.Home)[place]
-			w.stuck["flags"] = true
+			w.stuck["flags"] = place == "deployment"
 			w.Create(theirs, u)
 			check := w.unchanged(theirs)
 			w.Settle()
 			w.RequireStalled(u, status.Conflict, theirs.GetName())
-			assert.Empty(t, w.Measure(w.Settle).Calls, "the key went to a Service that may be someone else's")
+			assert.Equal(t, place == "web" || place == "monitor", u.Status.Connected, "only our own pods behind our own Service may get the key")
 			check()
 
 			w.Delete(theirs)

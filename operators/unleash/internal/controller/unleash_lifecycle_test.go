@@ -127,10 +127,12 @@ func TestZeroAndFalseStayAndTakeEffect(t *testing.T) {
 }
 
 func TestIncompleteDatabaseLeavesARunningServerAlone(t *testing.T) {
-	w, u := newWorld(t), instance("flags")
+	w, u := newWorld(t), fullInstance("flags")
 	w.up(u)
 	defer w.unchanged(get[appsv1.Deployment](w, "flags"))()
-	w.change(u, func() { u.Spec.Database.Port, u.Spec.Database.SecretName = "", "" })
+	w.Delete(w.instanceSecret("flags"))
+	w.change(u, func() { u.Spec.Database.Port, u.Spec.Database.SecretName, u.Spec.WebIngress.Enabled = "", "", false })
+	assert.True(t, w.Refresh(w.instanceSecret("flags")) && !w.Refresh(w.children("flags")["web"]), "all else is still managed")
 	w.RequireStalled(u, status.InvalidSpec, "spec.database.port", "spec.database.secretName")
 	assert.True(t, u.Status.Connected, "its tokens must go on working")
 }
@@ -142,6 +144,25 @@ func TestChildThatTheAPIServerRefusesStallsWithItsReason(t *testing.T) {
 	w.Settle()
 	w.RequireStalled(u, status.InvalidSpec, "flags-web", "Not a host")
 	assert.True(t, w.Refresh(w.children("flags")["api"]), "the other children carry on")
+}
+
+func TestRefusedPolicyKeepsNoIngressOpen(t *testing.T) {
+	w, u := newWorld(t), fullInstance("flags")
+	w.up(u)
+	w.change(u, func() {
+		u.Spec.NetworkPolicy.AllowFromNamespaces, u.Spec.WebIngress.Enabled = []string{"Not a name"}, false
+	})
+	w.RequireStalled(u, status.InvalidSpec, "NetworkPolicy")
+	assert.False(t, w.Refresh(w.children("flags")["web"]))
+}
+
+func TestFailureBehindAStallIsStillRetried(t *testing.T) {
+	w, u := newWorld(t), fullInstance("flags")
+	u.Spec.ReleaseChannel.Name = "stable"
+	w.Inject(testkit.Refused, func(c testkit.Call) bool { return c.Change.Kind == "Ingress" })
+	w.Create(u)
+	assert.LessOrEqual(t, w.Reconcile(u).RequeueAfter, 15*time.Second)
+	w.RequireStalled(u, status.Unsupported)
 }
 
 func TestDefaultImageIsSetOnceAndOutrankedByTheOperatorsAndTheSpecs(t *testing.T) {

@@ -14,12 +14,11 @@ import (
 	unleashv1 "github.com/quintet-operators/quintet/operators/unleash/api/v1"
 )
 
-// Size is the number of pods that an instance asks for.
-func Size(u *unleashv1.Unleash) int32 { return ptr.Deref(u.Spec.Size, 1) }
+func size(u *unleashv1.Unleash) int32 { return ptr.Deref(u.Spec.Size, 1) }
 
 func ownDeployment(u *unleashv1.Unleash, image string) *appsv1.Deployment {
 	server := serverContainer(u, image)
-	server.Env = lastOfEachName(variables(u, false))
+	server.Env = withoutRepeats(variables(u, false))
 	server.ReadinessProbe = healthProbe(10, 3)
 	// The server is silent while it migrates its database, which must not be cut short: allow 10 minutes.
 	server.StartupProbe = healthProbe(5, 120)
@@ -42,7 +41,7 @@ func deployment(u *unleashv1.Unleash, server corev1.Container) *appsv1.Deploymen
 	d := &appsv1.Deployment{
 		ObjectMeta: childMeta(u, u.Name),
 		Spec: appsv1.DeploymentSpec{
-			Replicas: new(Size(u)),
+			Replicas: new(size(u)),
 			Selector: &metav1.LabelSelector{MatchLabels: Labels(u.Name)},
 			Strategy: appsv1.DeploymentStrategy{
 				Type:          appsv1.RollingUpdateDeploymentStrategyType,

@@ -103,6 +103,9 @@ func TestDatabaseVariablesFollowThePrecedenceOfTheirFields(t *testing.T) {
 		`{database: {url: literal, ssl: "false"}, extraEnvVars: [{name: A, value: "1"}, {name: DATABASE_SSL, value: extra}, {name: A, value: "2"}]}`: {
 			"DATABASE_URL=literal", "DATABASE_SSL=extra", "A=2",
 		},
+		`{database: {url: literal}, extraEnvVars: [{name: DATABASE_URL, value: "$(DATABASE_URL)?$$(DATABASE_URL)"}, {name: A, value: $(DATABASE_URL)}]}`: {
+			"DATABASE_URL_OVERRIDDEN_1=literal", "DATABASE_URL=$(DATABASE_URL_OVERRIDDEN_1)?$$(DATABASE_URL)", "A=$(DATABASE_URL)",
+		},
 	} {
 		u := instance(t, spec)
 		require.NoError(t, desired.Validate(u))
@@ -185,8 +188,8 @@ func TestRolloutIsCompleteOnlyWhenEveryCountEqualsTheSize(t *testing.T) {
 		`{observedGeneration: 2, ` + overdue + `}`:                                       desired.RolloutFailed,
 		`{observedGeneration: 1, ` + overdue + `}`:                                       desired.RollingOut,
 	} {
-		d := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Generation: 2}}
+		d := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Generation: 2}, Spec: appsv1.DeploymentSpec{Replicas: new(int32(2))}}
 		require.NoError(t, yaml.UnmarshalStrict([]byte(status), &d.Status))
-		assert.Equal(t, want, desired.Rollout(instance(t, "size: 2"), d), status)
+		assert.Equal(t, want, desired.Rollout(d), status)
 	}
 }

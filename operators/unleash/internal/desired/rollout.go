@@ -17,13 +17,13 @@ const (
 )
 
 // Rollout judges the live Deployment of an instance, which may be nil.
-func Rollout(u *unleashv1.Unleash, d *appsv1.Deployment) RolloutState {
+func Rollout(d *appsv1.Deployment) RolloutState {
 	// An older status, and its conditions, describe an older rollout.
 	if d == nil || d.Status.ObservedGeneration < d.Generation {
 		return RollingOut
 	}
-	size, s := Size(u), d.Status
-	if s.Replicas == size && s.UpdatedReplicas == size && s.AvailableReplicas == size {
+	want, s := *d.Spec.Replicas, d.Status
+	if s.Replicas == want && s.UpdatedReplicas == want && s.AvailableReplicas == want {
 		return RolledOut
 	}
 	for _, condition := range s.Conditions {

@@ -19,7 +19,7 @@ func Validate(u *unleashv1.Unleash) error {
 	if len(validation.IsDNS1035Label(u.Name)) > 0 {
 		problems = append(problems, "metadata.name must suit a Service: at most 63 lower-case letters, digits and dashes, with a letter first")
 	}
-	if Size(u) < 0 {
+	if size(u) < 0 {
 		problems = append(problems, "spec.size must not be negative")
 	}
 	problems = append(problems, databaseProblems(u.Spec.Database)...)

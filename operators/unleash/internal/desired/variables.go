@@ -3,6 +3,7 @@ package desired
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -84,18 +85,31 @@ func variables(u *unleashv1.Unleash, asUpstream bool) []corev1.EnvVar {
 	return append(env, u.Spec.ExtraEnvVars...)
 }
 
-// lastOfEachName drops the entries that a later one overrides: server-side apply refuses a repeated name.
-func lastOfEachName(env []corev1.EnvVar) []corev1.EnvVar {
+// withoutRepeats gives the same values with no name twice, which server-side apply would refuse.
+// An entry that a later one overrides is dropped, or renamed if a $(NAME) up to there needs it.
+func withoutRepeats(env []corev1.EnvVar) []corev1.EnvVar {
 	var kept []corev1.EnvVar
-	seen := map[string]bool{}
-	for _, variable := range slices.Backward(env) {
-		if !seen[variable.Name] {
-			seen[variable.Name] = true
+	for i := range env {
+		variable, later := env[i], env[i+1:]
+		override := slices.IndexFunc(later, func(v corev1.EnvVar) bool { return v.Name == variable.Name })
+		if override >= 0 {
+			variable.Name = fmt.Sprintf("%s_OVERRIDDEN_%d", variable.Name, i)
+		}
+		if override < 0 || redirect(later[:override+1], env[i].Name, variable.Name) {
 			kept = append(kept, variable)
 		}
 	}
-	slices.Reverse(kept)
 	return kept
+}
+
+// redirect rewrites references to a variable in place, and reports whether there were any. $$ is an escaped $.
+func redirect(env []corev1.EnvVar, from, to string) (found bool) {
+	replacer := strings.NewReplacer("$$", "$$", "$("+from+")", "$("+to+")")
+	for i, variable := range env {
+		env[i].Value = replacer.Replace(variable.Value)
+		found = found || env[i].Value != variable.Value
+	}
+	return found
 }
 
 func secretKey(name, key string) *corev1.EnvVarSource {

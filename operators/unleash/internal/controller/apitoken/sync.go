@@ -144,12 +144,19 @@ func (h *holdings) hasMoved(tokens []remote.Token) bool {
 		!slices.Contains(desired.Issuers(h.owner), desired.InstanceIn(h.owner))
 }
 
-// keepOutdated leaves a token that may not be replaced in the Secret, or puts it back.
+// keepOutdated keeps a token that may not be replaced in the Secret, described as it is.
 func (r *reconciler) keepOutdated(ctx context.Context, h *holdings, api *remote.Client, token remote.Token) error {
-	if tokenIn(h.secret) != token.Secret {
-		if err := r.deliver(ctx, h, api, token, scopeOf(token)); err != nil {
-			return err
+	scope := scopeOf(token)
+	if h.secret != nil {
+		// The server may list the projects in another order than the Secret.
+		written := scope
+		written.Projects = strings.Split(string(h.secret.Data[desired.EnvProjects]), ",")
+		if scope.Differences(written) == nil {
+			scope = written
 		}
+	}
+	if err := r.deliver(ctx, h, api, token, scope); err != nil {
+		return err
 	}
 	return outdated(differences(desired.ScopeOf(h.owner), token)...)
 }

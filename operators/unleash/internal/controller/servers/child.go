@@ -7,7 +7,8 @@ import (
 )
 
 // Child describes an object whose spec is all ours, and that upstream may have written before us.
+// What our own plain patches wrote is taken over too.
 func Child(object client.Object) kube.Child {
 	const upstreamFieldManager = "manager"
-	return kube.Child{Object: object, TakeFrom: []string{upstreamFieldManager}, SoleSpec: true}
+	return kube.Child{Object: object, TakeFrom: []string{upstreamFieldManager, kube.FieldManager}, SoleSpec: true}
 }

@@ -20,16 +20,20 @@ func (d *Directory) AwaitTokens(ctx context.Context, server Server, kind string,
 	if driver.Now(ctx).Sub(server.GetDeletionTimestamp().Time) >= patience {
 		return nil
 	}
-	var tokens unleashv1.ApiTokenList
-	if err := d.env.Client.List(ctx, &tokens, client.InNamespace(server.GetNamespace())); err != nil && !meta.IsNoMatchError(err) {
-		return fmt.Errorf("list ApiTokens: %w", err)
+	if needed, err := IsNeeded(ctx, d.env.Client, server, kind); !needed {
+		return err
 	}
-	needsServer := func(t unleashv1.ApiToken) bool {
+	return driver.RetryAfter(2*time.Second, status.Deleting, fmt.Sprintf("waiting up to %s for deleted ApiTokens to revoke their tokens", patience))
+}
+
+// IsNeeded reports whether an ApiToken that is being deleted has yet to revoke its tokens at a server.
+func IsNeeded(ctx context.Context, reader client.Reader, server Server, kind string) (bool, error) {
+	var tokens unleashv1.ApiTokenList
+	if err := reader.List(ctx, &tokens, client.InNamespace(server.GetNamespace())); err != nil && !meta.IsNoMatchError(err) {
+		return false, fmt.Errorf("list ApiTokens: %w", err)
+	}
+	return slices.ContainsFunc(tokens.Items, func(t unleashv1.ApiToken) bool {
 		return t.DeletionTimestamp != nil && slices.Contains(t.Finalizers, unleashv1.Finalizer) &&
 			slices.Contains(desired.Issuers(&t), desired.NewInstance(kind, server.GetName()))
-	}
-	if slices.ContainsFunc(tokens.Items, needsServer) {
-		return driver.RetryAfter(2*time.Second, status.Deleting, fmt.Sprintf("waiting up to %s for deleted ApiTokens to revoke their tokens", patience))
-	}
-	return nil
+	}), nil
 }

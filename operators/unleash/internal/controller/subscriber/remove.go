@@ -2,6 +2,7 @@ package subscriber
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	unleashv1 "github.com/quintet-operators/quintet/operators/unleash/api/v1"
+	"github.com/quintet-operators/quintet/operators/unleash/internal/controller/servers"
 	"github.com/quintet-operators/quintet/operators/unleash/internal/desired"
 	"github.com/quintet-operators/quintet/shared/input"
 	"github.com/quintet-operators/quintet/shared/kube"
@@ -21,10 +23,20 @@ func (s *Subscriber) remove(ctx context.Context, namespace string, d delivery) e
 	if err != nil {
 		return err
 	}
-	if live != nil && !d.published.After(stampOf(live)) {
-		return nil
+	if live != nil {
+		if !d.published.After(stampOf(live)) {
+			return nil
+		}
+		if err := s.deleteRemote(ctx, live, d); err != nil {
+			return err
+		}
 	}
-	if live != nil && live.DeletionTimestamp == nil {
+	return s.deleteUnusedSecrets(ctx, namespace, d, types.NamespacedName{})
+}
+
+// deleteRemote returns nil once the object's Secret may go.
+func (s *Subscriber) deleteRemote(ctx context.Context, live *unleashv1.RemoteUnleash, d delivery) error {
+	if live.DeletionTimestamp == nil {
 		if err := s.authorize(ctx, live, d); err != nil {
 			return err
 		}
@@ -32,7 +44,10 @@ func (s *Subscriber) remove(ctx context.Context, namespace string, d delivery) e
 			return err
 		}
 	}
-	return s.deleteUnusedSecrets(ctx, namespace, d, types.NamespacedName{})
+	if needed, err := servers.IsNeeded(ctx, s.env.Client, live, unleashv1.KindRemoteUnleash); !needed {
+		return err
+	}
+	return errors.New("deleted ApiTokens still need the admin key to revoke their tokens")
 }
 
 // deleteUnusedSecrets deletes the Secrets that this server's messages left for a namespace and that nothing refers to.

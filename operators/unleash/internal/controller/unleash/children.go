@@ -1,14 +1,12 @@
 package unleash
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	unleashv1 "github.com/quintet-operators/quintet/operators/unleash/api/v1"
@@ -20,24 +18,26 @@ import (
 	"github.com/quintet-operators/quintet/shared/status"
 )
 
-// deploy keeps the children, and returns nil once the pods run as the spec says.
-func (r *reconciler) deploy(ctx context.Context, u *unleashv1.Unleash) error {
-	// No pod may start without its policy.
-	policy, wanted := desired.NetworkPolicy(u, r.env.Namespace)
-	if err := r.keep(ctx, u, policy, wanted, "spec.ingress", "spec.egress"); err != nil {
-		return err
-	}
-	deployment, deploymentErr := r.applyDeployment(ctx, u)
-	if err := r.keep(ctx, u, desired.Service(u), true); err != nil {
-		return cmp.Or(deploymentErr, err)
-	}
-	// One child's trouble must not keep another from being repaired, or from being closed.
+// deploy keeps every child, whatever the trouble with another. It returns the Deployment
+// if that is rolled out behind our own Service, so that the admin key may be sent there.
+func (r *reconciler) deploy(ctx context.Context, u *unleashv1.Unleash) (serving *appsv1.Deployment, err error) {
+	policy, wantPolicy := desired.NetworkPolicy(u, r.env.Namespace)
 	web, wantWeb := desired.WebIngress(u)
 	api, wantAPI := desired.APIIngress(u)
-	if err := cmp.Or(deploymentErr, r.keep(ctx, u, web, wantWeb), r.keep(ctx, u, api, wantAPI), r.keepMonitor(ctx, u)); err != nil {
-		return err
+
+	policyErr := r.keep(ctx, u, policy, wantPolicy, "spec.ingress", "spec.egress")
+	deployment, deploymentErr := r.readDeployment(ctx, u)
+	// No pod may start without its policy.
+	if policyErr == nil && deploymentErr == nil {
+		deployment, deploymentErr = r.applyDeployment(ctx, u, deployment)
 	}
-	return rolloutResult(u, deployment)
+	serviceErr := r.keep(ctx, u, desired.Service(u), true)
+	rolloutErr := rolloutResult(u, deployment)
+	if serviceErr == nil && rolloutErr == nil {
+		serving = deployment
+	}
+	return serving, worst(ctx, policyErr, deploymentErr, serviceErr,
+		r.keepIngress(ctx, u, web, wantWeb, serviceErr), r.keepIngress(ctx, u, api, wantAPI, serviceErr), r.keepMonitor(ctx, u), rolloutErr)
 }
 
 // keep applies a child, or deletes it if it is not wanted. The lists at the exact paths must equal ours.
@@ -51,49 +51,59 @@ func (r *reconciler) keep(ctx context.Context, u *unleashv1.Unleash, object clie
 	return err
 }
 
-// applyDeployment returns the Deployment as stored, which is nil when its creation is only planned.
-func (r *reconciler) applyDeployment(ctx context.Context, u *unleashv1.Unleash) (*appsv1.Deployment, error) {
+// keepIngress exposes no Service that may be someone else's.
+func (r *reconciler) keepIngress(ctx context.Context, u *unleashv1.Unleash, ingress client.Object, wanted bool, serviceErr error) error {
+	if wanted && serviceErr != nil {
+		return nil
+	}
+	return r.keep(ctx, u, ingress, wanted)
+}
+
+// readDeployment returns the instance's Deployment, or nil if there is none or it is someone else's.
+func (r *reconciler) readDeployment(ctx context.Context, u *unleashv1.Unleash) (*appsv1.Deployment, error) {
 	live, err := servers.Get[appsv1.Deployment](ctx, r.env.Client, client.ObjectKeyFromObject(u))
-	if err != nil {
+	if live == nil || !kube.Controls(r.env, u, live) {
 		return nil, err
 	}
-	if live != nil && !kube.Controls(r.env, u, live) {
-		live = nil // Apply reports the conflict.
+	return live, nil
+}
+
+// applyDeployment returns the Deployment as it is afterwards, which after a failure or in a plan is the live one.
+func (r *reconciler) applyDeployment(ctx context.Context, u *unleashv1.Unleash, live *appsv1.Deployment) (*appsv1.Deployment, error) {
+	if err := validate(u); err != nil {
+		return live, err
 	}
 	image := desired.ChooseImage(u, r.Image, live)
 	if image == "" {
-		return nil, driver.Terminal(status.Unsupported, desired.Unsupported(u))
+		return live, unsupported(u)
 	}
-	want, hold := desired.Deployment(u, image, live)
-	if hold {
-		return live, r.adoptInPlace(ctx, u, live, want.Annotations)
+	want, appliable := desired.Deployment(u, image, live)
+	if !appliable {
+		return r.patchDeployment(ctx, live, desired.Patched(u, live, want))
 	}
 	stored, err := kube.Apply(ctx, r.env, u, servers.Child(want))
-	deployment, _ := stored.(*appsv1.Deployment)
-	return deployment, err
+	if stored == nil {
+		return live, err
+	}
+	return stored.(*appsv1.Deployment), nil
 }
 
-// adoptInPlace gives a Deployment our annotations and its owner's present UID, and leaves its spec alone.
-func (r *reconciler) adoptInPlace(ctx context.Context, u *unleashv1.Unleash, live *appsv1.Deployment, annotations map[string]string) error {
-	before := live.DeepCopy()
-	for key, value := range annotations {
-		metav1.SetMetaDataAnnotation(&live.ObjectMeta, key, value)
+func (r *reconciler) patchDeployment(ctx context.Context, live, patched *appsv1.Deployment) (*appsv1.Deployment, error) {
+	if equality.Semantic.DeepEqual(live, patched) {
+		return live, nil
 	}
-	metav1.GetControllerOfNoCopy(live).UID = u.UID
-	if equality.Semantic.DeepEqual(before.ObjectMeta, live.ObjectMeta) {
-		return nil
-	}
-	return plan.Do(ctx, plan.Change{Verb: plan.Adopt, Kind: "Deployment", Name: live.Name}, func(ctx context.Context) error {
-		if err := r.env.Client.Patch(ctx, live, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})); err != nil {
-			return fmt.Errorf("adopt Deployment %q: %w", live.Name, err)
-		}
-		return nil
+	err := plan.Do(ctx, plan.Change{Verb: plan.Update, Kind: "Deployment", Name: live.Name}, func(ctx context.Context) error {
+		return r.env.Client.Patch(ctx, patched, client.MergeFromWithOptions(live, client.MergeFromWithOptimisticLock{}))
 	})
+	if err != nil {
+		return live, fmt.Errorf("update Deployment %q: %w", live.Name, err)
+	}
+	return patched, nil
 }
 
 // rolloutResult gives no counts of pods: each new count would be another write.
 func rolloutResult(u *unleashv1.Unleash, deployment *appsv1.Deployment) error {
-	switch desired.Rollout(u, deployment) {
+	switch desired.Rollout(deployment) {
 	case desired.RolledOut:
 		return nil
 	case desired.RolloutFailed:
@@ -102,4 +112,17 @@ func rolloutResult(u *unleashv1.Unleash, deployment *appsv1.Deployment) error {
 	default:
 		return driver.Waiting(unleashv1.ReasonRollingOut, "waiting for the Deployment's pods"+desired.RolloutHint(u))
 	}
+}
+
+func validate(u *unleashv1.Unleash) error { return stall(status.InvalidSpec, desired.Validate(u)) }
+
+func unsupported(u *unleashv1.Unleash) error {
+	return stall(status.Unsupported, desired.Unsupported(u))
+}
+
+func stall(reason string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return driver.Terminal(reason, err)
 }

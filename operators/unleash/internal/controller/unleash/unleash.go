@@ -4,16 +4,16 @@ package unleash
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	unleashv1 "github.com/quintet-operators/quintet/operators/unleash/api/v1"
 	"github.com/quintet-operators/quintet/operators/unleash/internal/controller/servers"
-	"github.com/quintet-operators/quintet/operators/unleash/internal/desired"
 	"github.com/quintet-operators/quintet/shared/driver"
 	"github.com/quintet-operators/quintet/shared/status"
 )
@@ -62,23 +62,19 @@ func (r *reconciler) sync(ctx context.Context, u *unleashv1.Unleash) error {
 		servers.Report(ctx, u, unleashv1.ConditionReconciled, err)
 		return servers.WatchObstacle(ctx, err)
 	}
-	err = r.deploy(ctx, u)
+	serving, err := r.deploy(ctx, u)
 	servers.Report(ctx, u, unleashv1.ConditionReconciled, err)
-	if err == nil {
-		err = r.connect(ctx, u, key)
-	}
+	connectErr := r.connect(ctx, u, key, serving)
 	// A server that is down can still be withdrawn.
-	federationErr := r.federate(ctx, u, key)
-	if federationErr != nil && err != nil {
-		driver.Again(ctx, servers.LookAgain)
-	}
-	return servers.WatchObstacle(ctx, preferUnsupported(ctx, u, cmp.Or(err, federationErr)))
+	federateErr := r.federate(ctx, u, key)
+	return servers.WatchObstacle(ctx, worst(ctx, err, connectErr, federateErr, unsupported(u)))
 }
 
-// prepare checks the spec, claims the object and stores the admin key.
+// prepare claims the object and stores the admin key. An invalid spec stops only a new object here:
+// a running server keeps its Deployment as it is, and all else about it is still managed.
 func (r *reconciler) prepare(ctx context.Context, u *unleashv1.Unleash) (servers.AdminKey, error) {
-	if err := desired.Validate(u); err != nil {
-		return servers.AdminKey{}, driver.Terminal(status.InvalidSpec, err)
+	if err := validate(u); err != nil && !slices.Contains(u.Finalizers, unleashv1.Finalizer) {
+		return servers.AdminKey{}, err
 	}
 	key, err := r.directory.AdminKey(ctx, u)
 	if err = cmp.Or(err, key.Conflict); err != nil {
@@ -90,8 +86,11 @@ func (r *reconciler) prepare(ctx context.Context, u *unleashv1.Unleash) (servers
 	return r.storeKey(ctx, u, key)
 }
 
-func (r *reconciler) connect(ctx context.Context, u *unleashv1.Unleash, key servers.AdminKey) error {
-	if desired.Size(u) > 0 {
+func (r *reconciler) connect(ctx context.Context, u *unleashv1.Unleash, key servers.AdminKey, serving *appsv1.Deployment) error {
+	switch {
+	case serving == nil:
+		return nil
+	case serving.Status.Replicas > 0:
 		return servers.Probe(ctx, u, r.directory.Local(u, key))
 	}
 	const message = "spec.size is 0"
@@ -100,16 +99,22 @@ func (r *reconciler) connect(ctx context.Context, u *unleashv1.Unleash, key serv
 	return nil
 }
 
-// preferUnsupported puts a setting that has no effect ahead of any trouble that may pass by itself.
-func preferUnsupported(ctx context.Context, u *unleashv1.Unleash, err error) error {
-	unsupported, state := desired.Unsupported(u), driver.Classify(ctx, err).State
-	if unsupported == nil || state == driver.StateStalled || apierrors.IsConflict(err) {
-		return err
+// worst returns the first error that needs a person, or else the first. Those that it hides are still retried.
+func worst(ctx context.Context, errs ...error) error {
+	is := func(state driver.State) func(error) bool {
+		return func(err error) bool { return driver.Classify(ctx, err).State == state }
 	}
-	if state == driver.StateFailed {
-		driver.Again(ctx, servers.LookAgain)
+	errs = slices.DeleteFunc(errs, is(driver.StateSynced))
+	if len(errs) == 0 {
+		return nil
 	}
-	return driver.Terminal(status.Unsupported, unsupported)
+	chosen := max(0, slices.IndexFunc(errs, is(driver.StateStalled)))
+	for i, err := range errs {
+		if i != chosen && is(driver.StateFailed)(servers.WatchObstacle(ctx, err)) {
+			driver.Again(ctx, servers.LookAgain)
+		}
+	}
+	return errs[chosen]
 }
 
 // finalize removes what no owner reference reaches: the announcement and the operator's copy of the key.
