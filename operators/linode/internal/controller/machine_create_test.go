@@ -57,6 +57,20 @@ func TestCreateCallCarriesTheWholeSpec(t *testing.T) {
 	assert.Contains(t, s.eventMessages("Deleted"), fmt.Sprintf("instance worker (%d)", i.ID))
 }
 
+func TestPassIsOneTraceOfItsLinodeAndKubernetesCalls(t *testing.T) {
+	s := newSite(t, sim.Options{}).withCluster(externalCluster())
+	s.run(linodeMachine("worker"))
+
+	traces, creating := map[string][]string{}, ""
+	for _, span := range s.Spans() {
+		id := span.SpanContext().TraceID().String()
+		if traces[id] = append(traces[id], span.Name()); span.Name() == "linode "+createInstance {
+			creating = id
+		}
+	}
+	assert.Subset(t, traces[creating], []string{"reconcile LinodeMachine", "linode GET linode/instances", "kubernetes GET", "kubernetes PATCH"})
+}
+
 func TestGeneratedPasswordIsKeptNowhere(t *testing.T) {
 	s := newSite(t, sim.Options{}).withCluster(externalCluster())
 	s.fail = func(w http.ResponseWriter, r *http.Request) bool {

@@ -156,14 +156,22 @@ func (s *Session) KeepFirewall(ctx context.Context, ref Ref, kind string, target
 
 // SetFirewallIf makes id the only firewall of target, if a recent list of those attached calls for it.
 func (s *Session) SetFirewallIf(ctx context.Context, kind string, target remote.Protected, id int, needed func(attached []int) (bool, error)) error {
-	for _, list := range []remote.List[linodego.Firewall]{s.Firewalls(), s.Firewalls().Recent()} {
+	calledFor := func(list remote.List[linodego.Firewall]) (bool, error) {
 		attached, err := remote.AttachedTo(ctx, list, target)
 		if err != nil {
-			return err
+			return false, err
 		}
-		if needed, err := needed(attached); !needed {
-			return err
-		}
+		return needed(attached)
+	}
+	if needed, err := calledFor(s.Firewalls()); !needed {
+		return err
+	}
+	if target.Type == linodego.FirewallDeviceNodeBalancer {
+		// Linode refuses to attach one twice. Instances take it, so many of them can share a list.
+		s.Firewalls().Expire()
+	}
+	if needed, err := calledFor(s.Firewalls().Recent()); !needed {
+		return err
 	}
 	return s.Do(ctx, Update(ctx, kind, s.obj.GetName(), target.ID, "firewall"), id, func(ctx context.Context) error {
 		return s.SetFirewall(ctx, target, id)
