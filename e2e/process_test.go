@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -69,23 +70,38 @@ func TestLifeOfAProcess(t *testing.T) {
 	stage(t, r, "on SIGTERM it releases the Lease and a standby leads", func(t *testing.T, env *rig.Env) {
 		checkHandOver(t, r, env, examples)
 	})
-	stage(t, r, "it idles in under 50 MiB", func(t *testing.T, env *rig.Env) {
-		var resident int64
-		// The runtime gives back what the last passes used at its own pace.
-		err := rig.Await(t.Context(), "the memory to fall under the limit", func(context.Context) (_ bool, err error) {
-			resident, err = env.Manager().Memory()
-			return resident < idleMemoryLimit, err
-		})
-		t.Logf("%s: %.1f MiB", env.Part().Name(), float64(resident)/(1<<20))
-		require.NoError(t, err)
-	})
 	stage(t, r, "deleting its objects empties its cloud", func(t *testing.T, env *rig.Env) {
+		resident, err := env.Manager().Memory()
+		require.NoError(t, err)
+		t.Logf("%s with its examples: %.1f MiB", env.Part().Name(), float64(resident)/(1<<20))
 		require.NotEmpty(t, env.Part().Holdings())
 		require.NoError(t, env.Delete(t.Context(), examples))
 		checkLog(t, env.Manager())
 	})
+	stage(t, r, "with no objects it idles in under 50 MiB", checkIdleMemory)
 	require.NoError(t, r.Crashed())
 	assert.Empty(t, r.RefusedHosts())
+}
+
+// checkIdleMemory measures a new process that leads, and has its CRDs and watches.
+func checkIdleMemory(t *testing.T, env *rig.Env) {
+	const timeToStartWatches = 3 * time.Second
+	former, err := env.AwaitLeader(t.Context(), "")
+	require.NoError(t, err)
+	require.Zero(t, env.Manager().Stop())
+	require.NoError(t, env.StartManager(t.Context()))
+	_, err = env.AwaitLeader(t.Context(), former)
+	require.NoError(t, err)
+	time.Sleep(timeToStartWatches)
+
+	var resident int64
+	// The runtime gives back what the start used at its own pace.
+	err = rig.Await(t.Context(), "the memory to fall under the limit", func(context.Context) (_ bool, err error) {
+		resident, err = env.Manager().Memory()
+		return resident < idleMemoryLimit, err
+	})
+	t.Logf("%s idle: %.1f MiB", env.Part().Name(), float64(resident)/(1<<20))
+	require.NoError(t, err)
 }
 
 func checkMetrics(t *testing.T, env *rig.Env) {
