@@ -1,17 +1,17 @@
-# A shop's order queue, with a queue for the orders that keep failing.
+# What a shop needs from AWS: a topic that feeds a queue, a bucket and a secret.
+# The ARNs name the demo's account and region; put in your own.
 apiVersion: v1
 kind: Namespace
 metadata:
   name: shop
 ---
-apiVersion: sqs.services.k8s.aws/v1alpha1
-kind: Queue
+apiVersion: sns.services.k8s.aws/v1alpha1
+kind: Topic
 metadata:
-  name: orders-failed
+  name: order-events
   namespace: shop
 spec:
-  queueName: orders-failed
-  messageRetentionPeriod: "1209600"
+  name: order-events
 ---
 apiVersion: sqs.services.k8s.aws/v1alpha1
 kind: Queue
@@ -21,7 +21,83 @@ metadata:
 spec:
   queueName: orders
   visibilityTimeout: "120"
-  redrivePolicy: |
-    {"deadLetterTargetArn": "arn:aws:sqs:us-west-2:123456789012:orders-failed", "maxReceiveCount": 5}
+  policy: |
+    {
+      "Version": "2012-10-17",
+      "Statement": [{
+        "Effect": "Allow",
+        "Principal": {"Service": "sns.amazonaws.com"},
+        "Action": ["sqs:SendMessage"],
+        "Resource": "arn:aws:sqs:us-west-2:123456789012:orders",
+        "Condition": {"ArnEquals": {"aws:SourceArn": "arn:aws:sns:us-west-2:123456789012:order-events"}}
+      }]
+    }
   tags:
     team: checkout
+---
+apiVersion: sns.services.k8s.aws/v1alpha1
+kind: Subscription
+metadata:
+  name: paid-orders
+  namespace: shop
+spec:
+  topicRef:
+    from:
+      name: order-events
+  protocol: sqs
+  endpoint: arn:aws:sqs:us-west-2:123456789012:orders
+  filterPolicy: '{"state": ["paid"]}'
+---
+apiVersion: s3.services.k8s.aws/v1alpha1
+kind: Bucket
+metadata:
+  name: invoices
+  namespace: shop
+spec:
+  name: example-shop-invoices
+  versioning:
+    status: Enabled
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: payments
+  namespace: shop
+stringData:
+  apiKey: not-a-real-key
+---
+apiVersion: secretsmanager.services.k8s.aws/v1alpha1
+kind: Secret
+metadata:
+  name: payments
+  namespace: shop
+spec:
+  name: shop/payments
+  recoveryWindowInDays: 0
+  secretString:
+    name: payments
+    key: apiKey
+---
+# The export puts the queue's URL where the shop's Pods can read it.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+  namespace: shop
+---
+apiVersion: services.k8s.aws/v1alpha1
+kind: FieldExport
+metadata:
+  name: orders-url
+  namespace: shop
+spec:
+  from:
+    resource:
+      group: sqs.services.k8s.aws
+      kind: Queue
+      name: orders
+    path: .status.queueURL
+  to:
+    kind: configmap
+    name: settings
+    key: ORDERS_QUEUE_URL

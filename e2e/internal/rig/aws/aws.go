@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/clock"
@@ -29,6 +30,8 @@ const (
 type part struct {
 	env *rig.Env
 	aws *sim.AWS
+	// supplied holds the ARNs of what Supply made.
+	supplied sync.Map
 }
 
 // New returns the aws operator's part of the rig.
@@ -59,7 +62,7 @@ func (*part) Tick(context.Context) error { return nil }
 func (p *part) Holdings() []rig.Resource {
 	var held []rig.Resource
 	for _, r := range p.aws.Resources() {
-		if r.Attributes["DeletedDate"] == "" {
+		if _, supplied := p.supplied.Load(r.ARN); !supplied && r.Attributes["DeletedDate"] == "" {
 			held = append(held, rig.Resource{Kind: r.Kind, Name: r.Name})
 		}
 	}

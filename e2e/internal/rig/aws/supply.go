@@ -3,13 +3,17 @@ package aws
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/quintet-operators/quintet/e2e/internal/manifest"
+	"github.com/quintet-operators/quintet/operators/aws/sim"
 )
 
 const (
@@ -17,8 +21,7 @@ const (
 	roleMapName = "ack-role-account-map"
 )
 
-// Supply adds what lives in the cluster. It makes nothing in AWS: an object that adopts
-// or refers to a resource outside the manifests says that it is missing.
+// Supply puts in AWS only what is to be adopted. An ARN of something else outside the manifests stays missing.
 func (p *part) Supply(_ context.Context, set *manifest.Set) error {
 	for _, roles := range set.OfKind("", "ConfigMap") {
 		if roles.GetName() == roleMapName {
@@ -26,6 +29,7 @@ func (p *part) Supply(_ context.Context, set *manifest.Set) error {
 			set.Note("the release in namespace "+roles.GetNamespace(), "the operator reads "+roleMapName+" in its own namespace")
 		}
 	}
+	p.supplyAdopted(set)
 	supplySecretValues(set)
 	supplyExportTargets(set)
 	for _, subscription := range set.OfKind("sns."+group, "Subscription") {
@@ -34,6 +38,44 @@ func (p *part) Supply(_ context.Context, set *manifest.Set) error {
 		}
 	}
 	return nil
+}
+
+// supplyAdopted makes the resources of the objects that never create one.
+func (p *part) supplyAdopted(set *manifest.Set) {
+	for _, kind := range []struct{ service, name, nameField string }{
+		{"sqs", "Queue", "queueName"}, {"sns", "Topic", "name"}, {"s3", "Bucket", "name"}, {"secretsmanager", "Secret", "name"},
+	} {
+		for _, obj := range set.OfKind(kind.service+"."+group, kind.name) {
+			if annotation(obj, "adoption-policy") != "adopt" && annotation(obj, "adopted") != "true" && annotation(obj, "read-only") != "true" {
+				continue
+			}
+			namespace := set.Find("", "Namespace", "", obj.GetNamespace())
+			name := cmp.Or(adoptedName(obj), manifest.Text(obj, "spec", kind.nameField))
+			if _, exists := p.aws.Find(kind.name, name); name == "" || exists {
+				continue
+			}
+			p.supplied.Store(p.aws.Add(sim.Resource{
+				Kind: kind.name, Name: name, Account: annotation(namespace, "owner-account-id"),
+				Region: cmp.Or(annotation(obj, "region"), annotation(namespace, "default-region"), region),
+			}), true)
+			set.Note(kind.name+" "+name+" in AWS", manifest.Name(obj)+" expects it to exist")
+		}
+	}
+}
+
+func annotation(obj *unstructured.Unstructured, name string) string {
+	if obj == nil {
+		return ""
+	}
+	return obj.GetAnnotations()[group+"/"+name]
+}
+
+// adoptedName reads the name in adoption-fields, or at the end of its URL or ARN.
+func adoptedName(obj *unstructured.Unstructured) string {
+	var fields struct{ Name, QueueURL, ARN string }
+	_ = json.Unmarshal([]byte(annotation(obj, "adoption-fields")), &fields) // the operator reports bad JSON
+	address := fields.QueueURL + fields.ARN
+	return cmp.Or(fields.Name, address[strings.LastIndexAny(address, "/:")+1:])
 }
 
 func supplySecretValues(set *manifest.Set) {

@@ -240,6 +240,25 @@ func TestEndpointsFollowTheirOrder(t *testing.T) {
 	w.RequireReady(b)
 }
 
+func TestEveryCallHasAMinute(t *testing.T) {
+	w := newWorld(t)
+	w.Serve("*.amazonaws.com", http.HandlerFunc(func(rw http.ResponseWriter, req *http.Request) {
+		deadline, bounded := req.Context().Deadline()
+		assert.True(t, bounded && time.Until(deadline) <= time.Minute, "%s may run until %s", req.Host, deadline)
+		w.aws.ServeHTTP(rw, req)
+	}))
+	w.bringUp(newQueue("q"), newTopic("t"), newBucket("bucket"))
+}
+
+func TestAFailedMutationIsLeftToTheNextPass(t *testing.T) {
+	w, q := newWorld(t), newQueue("q")
+	w.aws.Refuse("CreateQueue", "RequestTimeout", "a code that the SDK would retry")
+	w.Create(q)
+	assert.Equal(t, []string{"GetQueueUrl", "CreateQueue"}, w.actions(func() { w.Reconcile(q) }))
+	w.aws.Refuse("GetQueueUrl", "RequestTimeout", "a code that the SDK would retry")
+	assert.Equal(t, []string{"GetQueueUrl", "GetQueueUrl"}, w.actions(func() { w.Reconcile(q) }))
+}
+
 func TestResyncPeriodsFollowTheirOrder(t *testing.T) {
 	w, q := newWorld(t), newQueue("q")
 	w.bringUp(q)

@@ -216,6 +216,17 @@ func TestANameThatWasJustDeletedIsUsedOnceItIsFree(t *testing.T) {
 	w.RequireReady(second)
 }
 
+func TestADeletedQueueThatStillAnswersIsMadeAgainSoon(t *testing.T) {
+	w, first, second := newWorld(t), newQueue("q"), newQueue("q")
+	w.aws.Behave(sim.Behavior{Lag: true})
+	w.bringUp(first)
+	w.remove(first)
+	w.Create(second)
+	w.Advance(70 * time.Second)
+	w.RequireReady(second)
+	assert.True(t, w.exists("Queue", "q"))
+}
+
 func TestSlowSQSCausesNoRepeatedWrite(t *testing.T) {
 	w, q := newWorld(t), newQueue("q")
 	w.aws.Behave(sim.Behavior{Lag: true})

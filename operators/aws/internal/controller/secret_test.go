@@ -124,6 +124,15 @@ func TestTakeoverAndAdoptWriteNoValue(t *testing.T) {
 	assert.Equal(t, []string{"changed", "changed"}, []string{w.secretValue("inherited"), w.secretValue("adopted")})
 }
 
+func TestTheARNOfAnEarlierSecretAdoptsNoLaterOne(t *testing.T) {
+	w := newWorld(t)
+	s := &secretsv1.Secret{ObjectMeta: adopting("id", arnOf("secretsmanager", "secret:s-AbCdEf"))}
+	w.seed("Secret", "s", nil, nil)
+	w.Create(s)
+	assert.Empty(t, w.mutations(w.Settle))
+	w.RequireStalled(s, status.InvalidSpec, "adoption-fields", "s-AbCdEf")
+}
+
 func TestASecretThatIsDeletedAndAppliedAgainIsRestored(t *testing.T) {
 	w, first, second := newWorld(t), newSecret("s"), newSecret("s")
 	w.Create(newSource("before"))

@@ -27,6 +27,31 @@ func JSON() Format {
 	})}
 }
 
+// DeliveryPolicy is JSON to which SNS may add members that are null, false or zero.
+func DeliveryPolicy() Format {
+	return Format{parse: parseObject, same: func(wanted, actual string) bool {
+		w, _ := decode(wanted)
+		a, ok := decode(actual)
+		if len(w) == 0 {
+			return ok && len(a) == 0
+		}
+		return ok && reflect.DeepEqual(w, withoutAddedBlanks(w, a))
+	}}
+}
+
+func withoutAddedBlanks(wanted, actual object) object {
+	for name, value := range actual {
+		member, asked := wanted[name]
+		if !asked && isBlank(value) {
+			delete(actual, name)
+		} else if inner, ok := value.(object); ok {
+			wantedInner, _ := member.(object)
+			withoutAddedBlanks(wantedInner, inner)
+		}
+	}
+	return actual
+}
+
 // Policy is an access policy, compared by its meaning, since AWS rewrites what it stores.
 func Policy() Format {
 	return Format{parse: parseObject, same: sameAfter(func(policy object) any {

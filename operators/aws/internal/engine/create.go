@@ -19,6 +19,8 @@ const (
 	// A new resource normally shows within settleTime. After giveUpTime it must have been deleted.
 	settleTime = 10 * time.Second
 	giveUpTime = 2 * time.Minute
+	// A deleted resource no longer shows after this.
+	afterlife = 65 * time.Second
 )
 
 // create makes the missing resource. It returns nil if the pass ends here.

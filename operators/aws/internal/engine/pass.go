@@ -64,6 +64,9 @@ func (p *pass) sync(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if found != nil && found.Replaced && p.namedByAnnotation && !p.hasOurTag(found) {
+		return driver.Invalid("annotation "+adoptionFieldsAnnotation, "names %s, but the %s of that name is %s", p.ID.ARN, p.kind, found.ARN)
+	}
 	if found == nil {
 		if found, err = p.create(ctx, p.resource.Spec()); found == nil {
 			return err
@@ -90,7 +93,7 @@ func (p *pass) prepare(ctx context.Context, spec Spec) error {
 	if p.recorded && spec.Name != "" && spec.Name != p.ID.Name {
 		return driver.Invalid("spec", "the name cannot change from %q to %q", p.ID.Name, spec.Name)
 	}
-	p.Inherited = p.adoption == adopt || p.recorded && p.status.LastApplied == nil
+	p.Inherited = p.adoption == adopt || p.recorded && p.status.LastApplied == nil && p.annotation(createdWithAnnotation) == ""
 	// A spec that is about to be replaced need not be valid, or even be there.
 	if p.adoption != adopt || !p.namedByAnnotation && spec.Name == "" {
 		if err := p.resolve(ctx, spec); err != nil {
@@ -165,6 +168,10 @@ func (p *pass) manage(ctx context.Context, found *Found) error {
 // claim stores the finalizer of a resource that exists and is ours, and records the resource.
 func (p *pass) claim(ctx context.Context, found *Found, adopting bool) error {
 	if !p.ReadOnly {
+		if !p.Claimed && p.hasOurTag(found) {
+			// An earlier object of this name had it. If that one deleted it, SQS still answers for a minute.
+			driver.Again(ctx, afterlife)
+		}
 		if adopting {
 			p.annotate(adoptedAnnotation, "true")
 		}

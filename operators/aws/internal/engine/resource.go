@@ -91,7 +91,7 @@ type Spec struct {
 type Found struct {
 	ARN  string
 	Tags desired.Tags
-	// Replaced says that it has the recorded ARN but is a later resource of that name.
+	// Replaced says that it is not the resource which was recorded or named, but a later one of that name.
 	Replaced bool
 	// Unmarked says that a create of ours could have left it like this, with no tags.
 	Unmarked bool

@@ -163,7 +163,7 @@ func (p *pass) updateFields(ctx context.Context, spec Spec, changes, actual Valu
 }
 
 func (p *pass) update(ctx context.Context, batch []Field, changes, actual Values, before core.LastApplied) error {
-	values, drift := Values{}, driver.Settled(ctx) && p.memory.sent.IsZero()
+	values, drift := Values{}, driver.Settled(ctx)
 	for _, field := range batch {
 		values[field.Name] = changes[field.Name]
 		drift = drift && !field.Ref.isSet() && slices.Contains(before.Fields, field.Name)

@@ -69,7 +69,7 @@ func fields(s *snsv1.SubscriptionSpec) []engine.Field {
 		{Name: "filterPolicy", Slot: text(&s.FilterPolicy), Format: desired.JSON(), Moot: pending},
 		{Name: "filterPolicyScope", Slot: text(&s.FilterPolicyScope), Format: desired.OneOf("MessageAttributes", "MessageBody"), Default: "MessageAttributes", Moot: unfiltered},
 		{Name: "rawMessageDelivery", Slot: text(&s.RawMessageDelivery), Format: desired.Bool(), Default: "false", Moot: pending},
-		{Name: "deliveryPolicy", Slot: text(&s.DeliveryPolicy), Format: desired.JSON(), Moot: pending},
+		{Name: "deliveryPolicy", Slot: text(&s.DeliveryPolicy), Format: desired.DeliveryPolicy(), Moot: pending},
 		{Name: "redrivePolicy", Slot: text(&s.RedrivePolicy), Format: desired.JSON(), Moot: pending},
 		{Name: "subscriptionRoleARN", Slot: text(&s.SubscriptionRoleARN), Moot: pending, Ref: engine.RoleRef("subscriptionRoleRef", s.SubscriptionRoleRef)},
 	}

@@ -42,7 +42,7 @@ func (t *topic) fields(s *snsv1.TopicSpec) []engine.Field {
 		{Name: "fifoThroughputScope", Slot: text(&s.FifoThroughputScope), Format: desired.OneOf("Topic", "MessageGroup"), Default: "Topic"},
 		{Name: "displayName", Slot: text(&s.DisplayName)},
 		{Name: "policy", Slot: text(&s.Policy), Format: desired.Policy(), Default: t.defaultPolicy(), LateInit: true, Ref: engine.PolicyRef(s.PolicyRef)},
-		{Name: "deliveryPolicy", Slot: text(&s.DeliveryPolicy), Format: desired.JSON()},
+		{Name: "deliveryPolicy", Slot: text(&s.DeliveryPolicy), Format: desired.DeliveryPolicy()},
 		{Name: "kmsMasterKeyID", Slot: text(&s.KMSMasterKeyID), Ref: engine.KeyRef("kmsMasterKeyRef", s.KMSMasterKeyRef)},
 		{Name: "signatureVersion", Slot: text(&s.SignatureVersion), Format: desired.OneOf("1", "2"), Default: "1"},
 		{Name: "tracingConfig", Slot: text(&s.TracingConfig), Format: desired.OneOf("PassThrough", "Active"), Default: "PassThrough"},
