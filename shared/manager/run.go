@@ -1,6 +1,7 @@
 package manager
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,7 +46,7 @@ func Main(op Operator, args []string) int {
 	defer stop()
 	if os.Getenv("GOGC") == "" {
 		// An operator mostly waits, so memory is dearer than the time spent collecting it.
-		debug.SetGCPercent(50)
+		debug.SetGCPercent(cmp.Or(op.GCPercent, 50))
 	}
 	p := Process{Args: args, Getenv: os.Getenv, Stderr: os.Stderr, Clock: clock.RealClock{}, Metrics: ctrlmetrics.Registry}
 

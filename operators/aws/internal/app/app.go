@@ -28,7 +28,8 @@ func Operator() manager.Operator {
 	var f flags
 	return manager.Operator{
 		Name: "aws", AddToScheme: types.AddToScheme, Flags: f.declare, Configure: f.check,
-		Setup: func(_ context.Context, env driver.Env) (manager.Parts, error) { return setUp(env, f.options) },
+		GCPercent: 20, // each call through the SDK leaves much garbage
+		Setup:     func(_ context.Context, env driver.Env) (manager.Parts, error) { return setUp(env, f.options) },
 	}
 }
 
