@@ -51,9 +51,6 @@ func parts(env driver.Env, root string) manager.Parts {
 	access := cloud.NewAccess(env, remote.NewClient(httpClient, root, env.Clock))
 	return manager.Parts{
 		Controllers: []*driver.Controller{cluster.New(env, access), machine.New(env, access), template.New(env, access)},
-		Periodic: []manager.Periodic{
-			{Every: access.Period, Run: access.Poll},
-			{Every: access.Period, Run: cluster.ReleaseOrphanedSecrets(env)},
-		},
+		Periodic:    []manager.Periodic{{Every: access.Period, Run: access.Poll}},
 	}
 }

@@ -26,30 +26,20 @@ func (r Resource[R, Q]) Ensure(ctx context.Context) (R, error) {
 	return r.EnsureAmong(ctx, found)
 }
 
-// EnsureAmong is Ensure for a caller that has just looked. It keeps the first of found.
+// EnsureAmong is Ensure for a caller that has just looked. It keeps the first of found. Other copies are
+// deleted if this operator made them; upstream's are named in a Warning and left.
 func (r Resource[R, Q]) EnsureAmong(ctx context.Context, found []R) (R, error) {
-	got, _, err := own.Ensure(ctx, r.owned(found[:min(len(found), 1)]))
-	if err == nil && len(found) > 1 {
-		r.prune(ctx, got, found[1:])
-	}
-	return got, err
-}
-
-// prune deletes the copies that this operator made, and warns of upstream's. A copy that cannot
-// go yet, such as one that is still being created, is no fault of the resource that is kept.
-func (r Resource[R, Q]) prune(ctx context.Context, kept R, copies []R) {
-	for _, surplus := range copies {
-		why := "this operator did not make it: delete it if it is unused"
-		if _, marked := surplus.Metadata().Tags[desired.NamespaceKey]; marked {
-			err := r.Delete(ctx, surplus.ID(), false)
-			if err == nil {
-				continue
-			}
-			why = "it cannot be deleted yet: " + err.Error()
-			driver.Again(ctx, lookAgain)
+	resource := r.owned(found)
+	resource.Spare = func(surplus R) bool {
+		_, marked := surplus.Metadata().Tags[desired.NamespaceKey]
+		if !marked {
+			driver.Event(ctx, corev1.EventTypeWarning, "DuplicateResources", fmt.Sprintf(
+				"%s %q is %s; %s has the same tag, but this operator did not make it: delete it if it is unused", r.Kind, r.Name, found[0].ID(), surplus.ID()))
 		}
-		driver.Event(ctx, corev1.EventTypeWarning, "DuplicateResources", fmt.Sprintf("%s %q is %s; %s has the same tag, and %s", r.Kind, r.Name, kept.ID(), surplus.ID(), why))
+		return !marked
 	}
+	got, _, err := own.Ensure(ctx, resource)
+	return got, err
 }
 
 // Remove deletes every copy, and returns nil once a look-up shows none and no create can still land.

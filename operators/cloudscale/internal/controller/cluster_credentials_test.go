@@ -100,14 +100,13 @@ func TestSecretInAnotherNamespaceNeedsTheFlag(t *testing.T) {
 func TestSecretThatAMoveLeavesBehindIsReleased(t *testing.T) {
 	f := newFixture(t, sim.Options{})
 	f.bringUp()
-	const ofUnwatched = "cloudscalecluster.infrastructure.cluster.x-k8s.io/unwatched.prod"
-	f.Edit(f.secret, func() { f.secret.Finalizers = append(f.secret.Finalizers, ofUnwatched) })
+	const ofAnother = "cloudscalecluster.infrastructure.cluster.x-k8s.io/other.prod"
+	f.Edit(f.secret, func() { f.secret.Finalizers = append(f.secret.Finalizers, ofAnother) })
 	f.RequireQuiet(func() { f.poll() })
 
 	f.Edit(f.infra, func() { f.infra.Finalizers = nil })
 	f.Delete(f.infra)
-	f.Restart()
-	require.Empty(t, f.poll().Calls)
+	require.Empty(t, f.Measure(f.Settle).Calls)
 	f.Refresh(f.secret)
-	require.Equal(t, []string{ofUnwatched}, f.secret.Finalizers)
+	require.Equal(t, []string{ofAnother}, f.secret.Finalizers)
 }

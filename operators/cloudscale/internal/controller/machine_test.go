@@ -253,7 +253,7 @@ func TestSecondServerThatACrashLeftIsDeleted(t *testing.T) {
 	stop := f.refuse(http.MethodDelete, "", http.StatusBadRequest, "still being created")
 	require.Equal(t, []string{"delete Server"}, changes(f.poll()))
 	f.RequireReady(m.obj())
-	f.requireEvent("DuplicateResources", "still being created")
+	f.requireEvent("SurplusNotDeleted", "still being created")
 
 	stop()
 	f.Advance(5 * time.Second)

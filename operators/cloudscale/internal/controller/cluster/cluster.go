@@ -54,10 +54,11 @@ func New(env driver.Env, access *cloud.Access) *driver.Controller {
 		Finalizer:  finalizer,
 		MaxBackoff: cloud.RetryRefused,
 		Watches:    r.watches(),
-		Indexes:    []driver.Index{secretsByFinalizer()},
+		Indexes:    []driver.Index{capi.SecretsByFinalizer()},
 		Ignore:     capi.IsExternallyManaged[*infrav1.CloudscaleCluster],
 		Paused:     capi.Paused[*infrav1.CloudscaleCluster](env),
 		Mirror:     mirror,
+		Vanished:   capi.ReleaseSecretsOf(env, finalizer),
 		Gone:       func(key types.NamespacedName) { access.Forget(drift.Object{Controller: r.controller, Key: key}) },
 	})
 	return r.controller
