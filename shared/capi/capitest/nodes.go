@@ -51,6 +51,10 @@ func join(ctx context.Context, c client.Client, machine *clusterv1.Machine) erro
 		Spec:       corev1.NodeSpec{ProviderID: machine.Spec.ProviderID},
 		Status:     corev1.NodeStatus{Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue, Reason: "KubeletReady"}}},
 	}
+	// Without these, core never counts the Machine as available, and a rollout keeps the old ones.
+	for _, pressure := range []corev1.NodeConditionType{corev1.NodeMemoryPressure, corev1.NodeDiskPressure, corev1.NodePIDPressure} {
+		node.Status.Conditions = append(node.Status.Conditions, corev1.NodeCondition{Type: pressure, Status: corev1.ConditionFalse, Reason: "KubeletHasEnough"})
+	}
 	if err := c.Create(ctx, node); client.IgnoreAlreadyExists(err) != nil {
 		return err
 	}
