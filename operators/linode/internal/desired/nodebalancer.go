@@ -3,9 +3,7 @@ package desired
 import (
 	"cmp"
 	"fmt"
-	"net"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/linode/linodego"
@@ -145,7 +143,7 @@ func (b Backends) Nodes(have []linodego.NodeBalancerNode, port int, clusterName 
 	var changes NodeChanges
 	var missing []string
 	for _, address := range b.Addresses {
-		missing = append(missing, net.JoinHostPort(address, strconv.Itoa(port)))
+		missing = append(missing, fmt.Sprintf("%s:%d", address, port))
 	}
 	for _, node := range have {
 		at := slices.Index(missing, node.Address)

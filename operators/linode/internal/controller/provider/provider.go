@@ -94,7 +94,8 @@ func Register[T driver.Object](p *Provider, kind driver.Kind[T]) *driver.Control
 	if cleanUp := kind.Finalize; cleanUp != nil {
 		kind.Finalizer = finalizerOf(name)
 		kind.OldFinalizers = []string{v1alpha2.GroupVersion.Group + "/v1alpha1", v1alpha2.GroupVersion.String()}
-		kind.Indexes = append(kind.Indexes, secretsByFinalizer())
+		kind.Indexes = append(kind.Indexes, capi.SecretsByFinalizer())
+		kind.Vanished = capi.ReleaseSecretsOf(p.Env, kind.Finalizer)
 		kind.Mirror = func(obj T, outcome driver.Outcome) { mirror(obj, outcome) }
 		kind.Finalize = func(ctx context.Context, obj T) error {
 			forget(client.ObjectKeyFromObject(obj))

@@ -60,7 +60,8 @@ func mirror(obj driver.Object, outcome driver.Outcome) {
 	_, isMachine := obj.(*v1alpha2.LinodeMachine)
 	obj.SetConditions(slices.DeleteFunc(obj.GetConditions(), func(c metav1.Condition) bool {
 		step, preflight := strings.CutPrefix(c.Type, preflightPrefix)
-		return preflight && !(isMachine && slices.Contains(Steps(), Step(step)))
+		kept := isMachine && slices.Contains(Steps(), Step(step))
+		return preflight && !kept
 	}))
 }
 

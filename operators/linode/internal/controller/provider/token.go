@@ -8,7 +8,6 @@ import (
 	"os"
 	"slices"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -22,9 +21,8 @@ import (
 )
 
 const (
-	tokenKey       = "apiToken"
-	tokenField     = "spec.credentialsRef"
-	finalizerIndex = "metadata.finalizers"
+	tokenKey   = "apiToken"
+	tokenField = "spec.credentialsRef"
 )
 
 // SecretName resolves a reference that holder makes.
@@ -74,7 +72,7 @@ func (p *Provider) Claim(ctx context.Context, obj client.Object) error {
 	if err := driver.Claim(ctx); err != nil {
 		return err
 	}
-	held, err := p.heldSecrets(ctx, obj)
+	held, err := capi.HeldSecrets(ctx, p.Env, secretFinalizer(obj))
 	if err != nil {
 		return err
 	}
@@ -90,7 +88,7 @@ func (p *Provider) Claim(ctx context.Context, obj client.Object) error {
 }
 
 func (p *Provider) releaseSecrets(ctx context.Context, obj client.Object) error {
-	held, err := p.heldSecrets(ctx, obj)
+	held, err := capi.HeldSecrets(ctx, p.Env, secretFinalizer(obj))
 	if err != nil {
 		return err
 	}
@@ -114,20 +112,4 @@ func (p *Provider) release(ctx context.Context, obj client.Object, secrets []typ
 
 func secretFinalizer(obj client.Object) string {
 	return capi.SecretFinalizer(finalizerOf(kindOf(obj)), obj)
-}
-
-func secretsByFinalizer() driver.Index {
-	return driver.Index{Object: kube.SecretMetadata(), Field: finalizerIndex, Extract: client.Object.GetFinalizers}
-}
-
-func (p *Provider) heldSecrets(ctx context.Context, obj client.Object) ([]types.NamespacedName, error) {
-	secrets := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "SecretList"}}
-	if err := p.Cache.List(ctx, secrets, client.MatchingFields{finalizerIndex: secretFinalizer(obj)}); err != nil {
-		return nil, fmt.Errorf("find the Secrets that this object holds: %w", err)
-	}
-	var names []types.NamespacedName
-	for _, secret := range secrets.Items {
-		names = append(names, client.ObjectKeyFromObject(&secret))
-	}
-	return names, nil
 }
