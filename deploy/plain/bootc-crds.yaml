@@ -568,6 +568,10 @@ spec:
                   staged or rebooting.
                 format: int32
                 type: integer
+              verifiedWith:
+                description: VerifiedWith is the SHA-256 digest of the list of public
+                  keys that admitted the target.
+                type: string
             type: object
         required:
         - spec

@@ -243,6 +243,10 @@ type BootcNodePoolStatus struct {
 	// +optional
 	TargetDigest string `json:"targetDigest,omitempty"`
 
+	// VerifiedWith is the SHA-256 digest of the list of public keys that admitted the target.
+	// +optional
+	VerifiedWith string `json:"verifiedWith,omitempty"`
+
 	// PlatformDigests gives each architecture's digest, if the target is an image index.
 	// +optional
 	PlatformDigests map[string]string `json:"platformDigests,omitempty"`

@@ -216,6 +216,18 @@ func TestAStrayStagedImageIsLockedOrReported(t *testing.T) {
 	}
 }
 
+func TestLeavingThePoolStopsTheDownload(t *testing.T) {
+	m := newMachine(suite.World(t), sim.LocksAfterSwitch)
+	defer m.hosts.HoldDownloads()()
+	m.system.Spec.DesiredImage = m.v2
+	m.Create(m.system)
+	m.Start()
+	m.Eventually("it downloads", func() bool { return m.host().Downloading })
+	m.Delete(m.system)
+	m.Eventually("it stops", func() bool { return !m.host().Downloading })
+	assert.Nil(t, m.host().Staged)
+}
+
 func TestANewImageOrAPauseStopsTheDownload(t *testing.T) {
 	m := newMachine(suite.World(t), sim.LocksAfterSwitch)
 	release := m.hosts.HoldDownloads()

@@ -113,6 +113,18 @@ func TestAnInvalidSpecStallsAndMembersStay(t *testing.T) {
 	c.requireState(map[string]string{"a": "v1 boots=0 managed"})
 }
 
+func TestATypoMidRolloutLeavesNoNodeCordoned(t *testing.T) {
+	c := running(t, v1alpha1.RolloutSpec{}, "a", "b")
+	c.setImage(c.push("v2", sim.Image{}))
+	c.Advance(time.Second)
+	c.Edit(c.pool, func() { c.pool.Spec.Rollout.Windows = []v1alpha1.Window{{Start: "noon", End: "13:00"}} })
+	c.Advance(rebootTime) // Settle moves no clock for a stalled pool
+	c.Advance(6 * time.Second)
+	c.RequireStalled(c.pool, status.InvalidSpec, "spec.rollout.windows[0].start")
+	c.requireState(map[string]string{"a": "v2 boots=1 managed", "b": "v1 boots=0 managed"})
+	c.RequireQuiet(c.Settle)
+}
+
 func (c *cluster) copiedSecrets() map[string][]byte {
 	copied := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: c.Home, Name: v1alpha1.PullSecretsName}}
 	c.Refresh(copied)
@@ -180,6 +192,11 @@ func TestOnlyASignedDigestBecomesTheTarget(t *testing.T) {
 	c.pool.Spec.Image.Verify = &v1alpha1.VerifySpec{PublicKeys: []string{signer.PublicKey()}}
 	c.start()
 	assert.Equal(t, []string{"HEAD /v2/os/manifests/v1"}, c.asked(func() { c.Advance(5 * time.Minute) }), "a verdict is kept")
+	c.registry.Fail(http.StatusBadGateway)
+	c.Restart()
+	c.Advance(time.Second)
+	assert.Equal(t, v1alpha1.ReasonAllUpdated, c.Condition(c.pool, v1alpha1.ConditionUpToDate).Reason, "even by a restart in an outage")
+	c.registry.Fail(0)
 
 	moved := c.push("v1", sim.Image{Version: "v2"})
 	stranger.SignWithBundle("os", digestOf(moved))

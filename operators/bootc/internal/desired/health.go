@@ -122,8 +122,14 @@ func (r *rollout) judgeUnapproved(m *member) {
 	// A pod that was never asked to go has not refused.
 	pods := r.Pods[m.Name]
 	waited := len(pods.Remaining) > len(pods.Evictable) || (len(pods.Remaining) > 0 && pods.Refusal != "")
-	if waited && m.staged() && r.Policy.drainTimeout > 0 && r.elapsed(m.slot.Since, r.Policy.drainTimeout) {
-		r.fail(m.Name, m.slot.Canary, v1alpha1.ReasonDrainTimeout, describeDrain(pods))
+	obstacle := ""
+	if complaint := m.Complaint(); complaint != nil && m.Ready() && !m.updated {
+		obstacle = "its agent is Degraded: " + complaint.Message
+	} else if waited && m.staged() {
+		obstacle = describeDrain(pods)
+	}
+	if obstacle != "" && r.Policy.drainTimeout > 0 && r.elapsed(m.slot.Since, r.Policy.drainTimeout) {
+		r.fail(m.Name, m.slot.Canary, v1alpha1.ReasonDrainTimeout, obstacle)
 	}
 }
 
@@ -186,7 +192,7 @@ func (r *rollout) halted() bool {
 
 func (r *rollout) mustRollBack() bool {
 	status := &r.out.Status
-	return r.Policy.rollBack && !r.rollingBack() && r.Pool.DeletionTimestamp == nil && r.halted() &&
+	return r.Policy.rollBack && !r.Frozen && !r.rollingBack() && r.Pool.DeletionTimestamp == nil && r.halted() &&
 		status.DeployedImage != "" && digestIn(status.DeployedImage) != status.TargetDigest
 }
 

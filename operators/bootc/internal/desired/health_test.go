@@ -275,8 +275,41 @@ func TestANodeThatIsAboutToGoDownStaysCordoned(t *testing.T) {
 func TestANewPullSecretGivesNoSecondBootAndFailsNoSoak(t *testing.T) {
 	f := withCanaryDown(t)
 	f.with.SecretHash = "sha256:rotated"
+	f.pool.Status.PlatformDigests = map[string]string{"amd64": digestOf("learnt late")}
 	f.expect("configure b", "configure c")
 	f.boot("a", "v2")
 	assert.Subset(t, f.settle(), []string{"release a", "configure a"})
 	assert.Equal(t, v1alpha1.Booted, f.systems["a"].Spec.DesiredImageState)
+}
+
+func TestAHolderThatCannotGoOnIsNeverKeptInSilence(t *testing.T) {
+	f := withCanaryDown(t)
+	f.rollout.MaxUnavailable = amount("1")
+	f.target("v3")
+	f.says(v1alpha1.ConditionUpToDate, v1alpha1.ReasonWaitingForNodes)
+
+	f.target("v1")
+	f.settle()
+	for _, name := range []string{"a", "b", "c"} {
+		f.boot(name, "v1")
+	}
+	f.setReady("a", false)
+	f.wait(time.Hour)
+	f.says(v1alpha1.ConditionDegraded, v1alpha1.ReasonNodeDegraded, "a (it keeps its slot: the Node is not Ready)")
+
+	f.target("v4")
+	f.settle()
+	f.setReady("a", true)
+	f.tell("a", v1alpha1.ReasonStaging, v1alpha1.ReasonError)
+	f.rollout.DrainTimeoutSeconds = new(int32(60))
+	f.wait(time.Minute)
+	f.expect("release a")
+	assert.Equal(t, []string{"a DrainTimeout"}, f.failures())
+}
+
+func TestAMissingPullSecretLeavesAPoolAtRestUpToDate(t *testing.T) {
+	f := newFleet(t, "a")
+	f.with.Trouble = Trouble{v1alpha1.ReasonSecretError, "it is gone"}
+	f.says(v1alpha1.ConditionUpToDate, v1alpha1.ReasonAllUpdated)
+	f.says(v1alpha1.ConditionDegraded, v1alpha1.ReasonSecretError)
 }

@@ -87,6 +87,12 @@ func (r *rollout) findMembers() {
 		}
 		slot := h.Slot()
 		selected, owner := selector.Matches(labels.Set(h.Node.Labels)), r.ownerOf(h, slot)
+		if r.Frozen {
+			if r.controls(h) {
+				r.admit(h, slot, true)
+			}
+			continue
+		}
 		if owner == r.Pool.Name && (selected || r.controls(h)) {
 			r.admit(h, slot, selected)
 			continue
@@ -189,7 +195,7 @@ func (r *rollout) specFor(m *member) v1alpha1.BootcNodeSpec {
 		return spec
 	}
 	// An approval is good for one boot of one generation, so other changes wait for the release.
-	if m.slot != nil && old.DesiredImageState == v1alpha1.Booted && old.PlatformDigest == spec.PlatformDigest {
+	if m.slot != nil && old.DesiredImageState == v1alpha1.Booted {
 		return old
 	}
 	spec.DesiredImageState = old.DesiredImageState

@@ -62,7 +62,7 @@ func (r *rollout) stateOf(m *member) string {
 func (r *rollout) report() {
 	r.countMembers()
 	status := &r.out.Status
-	complete := !r.held() && !r.rollingBack() && !r.halted() &&
+	complete := r.resolved() && !r.rollingBack() && !r.halted() &&
 		r.count(func(m *member) bool { return !m.updated || m.slot != nil }) == 0
 	if complete && len(r.members) > 0 {
 		status.DeployedDigest, status.DeployedImage = status.TargetDigest, r.image.name
@@ -98,10 +98,12 @@ func (r *rollout) countMembers() {
 }
 
 func (r *rollout) progress(complete bool) string {
-	down := r.count(func(m *member) bool { return m.slot == nil && !m.Ready() })
+	down := r.count(func(m *member) bool { return !m.Ready() && (m.slot == nil || m.stranded() || r.failure(m.Name) != nil) })
 	switch {
 	case complete:
 		return v1alpha1.ReasonAllUpdated
+	case r.Frozen:
+		return r.Trouble.Reason
 	case r.paused() || r.halted():
 		return v1alpha1.ReasonPaused
 	case !r.windowOpen:
@@ -121,6 +123,8 @@ func (r *rollout) describeProgress() string {
 		}
 	}
 	switch {
+	case r.Frozen:
+		return SpecUnusable
 	case r.image.name == "":
 		return "the pool has no image to roll out yet"
 	case len(counts) == 0:
@@ -164,11 +168,19 @@ func (r *rollout) ailing() []string {
 			lines = append(lines, describeNode(m.Name, complaint.Reason, complaint.Message))
 		case silent:
 			lines = append(lines, m.Name+" (its agent does not answer)")
+		case r.stuckAtGate(m):
+			lines = append(lines, fmt.Sprintf("%s (it keeps its slot: %s)", m.Name, r.gate(m).miss))
 		case m.wrongArchitecture():
 			lines = append(lines, m.Name+" (the staged image is for another architecture)")
 		}
 	}
 	return lines
+}
+
+// stuckAtGate is for a holder that needed no reboot. The image is not to blame, so this is no failure.
+func (r *rollout) stuckAtGate(m *member) bool {
+	return m.slot != nil && m.updated && !m.approved() && !m.healthy &&
+		r.Policy.rebootTimeout > 0 && r.elapsed(m.slot.Since, r.Policy.rebootTimeout)
 }
 
 func (m *member) wrongArchitecture() bool {

@@ -23,6 +23,8 @@ type Input struct {
 	Trouble Trouble
 	// Unverified is true while the target lacks a signature that the spec asks for.
 	Unverified bool
+	// Frozen is true while the spec cannot be used. Members and their images then stay, and slots only end.
+	Frozen bool
 	// OwnNode is where the controller runs.
 	OwnNode string
 	Timers  Timers
@@ -110,6 +112,7 @@ func survey(in Input, status v1alpha1.BootcNodePoolStatus) *rollout {
 		healthy: map[string]time.Time{}, unproven: map[string]bool{}, asked: map[string]request{}, reported: in.Timers.reported,
 	}
 	switch {
+	case in.Frozen:
 	case r.rollingBack():
 		r.image = image{status.DeployedImage, status.DeployedPlatformDigests}
 	case !in.Unverified:
@@ -126,10 +129,12 @@ func survey(in Input, status v1alpha1.BootcNodePoolStatus) *rollout {
 
 func (r *rollout) rollingBack() bool { return r.out.Status.RejectedDigest != "" }
 
-// held is true while the pool does not know that its image is the one to boot.
-func (r *rollout) held() bool {
-	return r.image.name == "" || r.out.Status.ResolvedRef != r.Pool.Spec.Image.Ref || r.Trouble.Reason == v1alpha1.ReasonSecretError
+// resolved is true when the pool knows which image its spec means.
+func (r *rollout) resolved() bool {
+	return r.image.name != "" && r.out.Status.ResolvedRef == r.Pool.Spec.Image.Ref
 }
+
+func (r *rollout) held() bool { return !r.resolved() || r.Trouble.Reason == v1alpha1.ReasonSecretError }
 
 func (r *rollout) budget() int { return r.Policy.maxUnavailable.of(len(r.members)) }
 

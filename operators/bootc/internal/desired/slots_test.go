@@ -78,6 +78,10 @@ func TestWhoGetsASlot(t *testing.T) {
 			f.with.OwnNode, f.rollout.MaxUnavailable = "a", amount("5")
 			f.tell("e", v1alpha1.ReasonStaging, "")
 		}, []string{"b", "c", "d"}},
+		"but not for one that can never boot it": {func(f *fleet) {
+			f.with.OwnNode, f.rollout.MaxUnavailable = "a", amount("5")
+			f.systems["e"].Status.Staged.Architecture = "s390x"
+		}, []string{"b", "c", "d", "a"}},
 		"one control-plane node": {func(f *fleet) {
 			label(f, controlPlane, map[string]string{"a": ""})
 			label(f, master, map[string]string{"b": ""})

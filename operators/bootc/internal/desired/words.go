@@ -8,6 +8,9 @@ import (
 	"github.com/quintet-operators/quintet/operators/bootc/api/v1alpha1"
 )
 
+// SpecUnusable is the message of UpToDate while the pool is frozen.
+const SpecUnusable = "no reboot starts until the spec is corrected"
+
 const howToGoOn = "set another image, or a new value of the annotation " + v1alpha1.RetryAnnotation + ", to go on. Failed: "
 
 // Some joins at most ten items, and counts the rest.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -61,10 +62,10 @@ func (a *agent) stage(ctx context.Context, node *v1alpha1.BootcNode, image strin
 func (a *agent) download(ctx context.Context, node *v1alpha1.BootcNode, image string) error {
 	watched, stop := a.untilOvertaken(ctx, node)
 	err := a.host.Switch(watched, image)
-	overtaken := errors.Is(context.Cause(watched), errOvertaken)
+	cause := context.Cause(watched)
 	stop()
-	if overtaken {
-		return errors.Join(errOvertaken, a.host.StopUpdates(ctx))
+	if cause != nil {
+		return errors.Join(cause, a.abandon(context.WithoutCancel(ctx), node))
 	}
 	if err != nil {
 		return err
@@ -81,7 +82,19 @@ func (a *agent) download(ctx context.Context, node *v1alpha1.BootcNode, image st
 	return a.lock(ctx, node)
 }
 
-// untilOvertaken returns a context that ends when the BootcNode gets another image or is paused.
+// abandon ends a download, and locks what it staged in its last moment. No agent may be left to do so later.
+func (a *agent) abandon(ctx context.Context, node *v1alpha1.BootcNode) error {
+	if err := a.host.StopUpdates(ctx); err != nil {
+		return err
+	}
+	host, err := a.observe(ctx, node)
+	if err != nil || host.Staged == nil || host.Staged.DownloadOnly {
+		return err
+	}
+	return a.lock(ctx, node)
+}
+
+// untilOvertaken returns a context that ends when the BootcNode gets another image, is paused or is deleted.
 func (a *agent) untilOvertaken(ctx context.Context, node *v1alpha1.BootcNode) (context.Context, func()) {
 	const interval = 250 * time.Millisecond
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -89,11 +102,10 @@ func (a *agent) untilOvertaken(ctx context.Context, node *v1alpha1.BootcNode) (c
 	go func() {
 		_ = wait.PollUntilContextCancel(ctx, interval, false, func(ctx context.Context) (bool, error) {
 			var latest v1alpha1.BootcNode
-			if a.env.Cache.Get(ctx, key, &latest) == nil {
-				paused, _ := input.Bool(latest.Annotations[status.PauseAnnotation])
-				if paused || (latest.Generation > generation && latest.Spec.DesiredImage != image) {
-					cancel(errOvertaken)
-				}
+			deleted := apierrors.IsNotFound(a.env.Cache.Get(ctx, key, &latest))
+			paused, _ := input.Bool(latest.Annotations[status.PauseAnnotation])
+			if deleted || paused || (latest.Generation > generation && latest.Spec.DesiredImage != image) {
+				cancel(errOvertaken)
 			}
 			return false, nil
 		})

@@ -46,7 +46,7 @@ func (l *look) blocks() bool {
 	return len(l.DaemonsDown) > 0
 }
 
-func (r *reconciler) lookAtPods(ctx context.Context, pool *v1alpha1.BootcNodePool, policy *desired.Policy, hosts []desired.Host) (map[string]desired.Workload, error) {
+func (r *reconciler) lookAtPods(ctx context.Context, pool *v1alpha1.BootcNodePool, policy *desired.Policy, hosts []desired.Host) (_ map[string]desired.Workload, firstErr error) {
 	memory, now := driver.Memory[looks](ctx), driver.Now(ctx)
 	current, workloads := looks{}, map[string]desired.Workload{}
 	for _, h := range hosts {
@@ -60,14 +60,15 @@ func (r *reconciler) lookAtPods(ctx context.Context, pool *v1alpha1.BootcNodePoo
 		}
 		if !l.blocks() || !now.Before(l.due) {
 			if err := r.look(ctx, h, l); err != nil {
-				return nil, err
+				firstErr = cmp.Or(firstErr, err)
+				continue
 			}
 		}
 		current[h.Name], workloads[h.Name] = l, l.Workload
 		driver.Again(ctx, l.due.Sub(now))
 	}
 	*memory = current
-	return workloads, nil
+	return workloads, firstErr
 }
 
 func (r *reconciler) look(ctx context.Context, h desired.Host, l *look) error {

@@ -38,13 +38,7 @@ func (r *reconciler) observe(ctx context.Context, pool *v1alpha1.BootcNodePool, 
 		return desired.Input{}, err
 	}
 	pools, err := r.pools(ctx, pool, hosts)
-	if err != nil {
-		return desired.Input{}, err
-	}
-	pods, err := r.lookAtPods(ctx, pool, policy, hosts)
-	return desired.Input{
-		Pool: pool, Policy: policy, Pools: pools, Hosts: hosts, Pods: pods, OwnNode: r.OwnNode, Now: driver.Now(ctx),
-	}, err
+	return desired.Input{Pool: pool, Policy: policy, Pools: pools, Hosts: hosts, OwnNode: r.OwnNode, Now: driver.Now(ctx)}, err
 }
 
 // hosts shares its objects with the cache, which keeps a pass over a thousand Nodes cheap.

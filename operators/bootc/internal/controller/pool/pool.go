@@ -2,9 +2,11 @@
 package pool
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -61,10 +63,12 @@ func New(env driver.Env, options Options) *driver.Controller {
 func (r *reconciler) sync(ctx context.Context, pool *v1alpha1.BootcNodePool) error {
 	policy, err := desired.Parse(pool.Spec)
 	if err != nil {
-		return driver.Terminal(status.InvalidSpec, err)
+		return r.windDown(ctx, pool, policy, driver.Terminal(status.InvalidSpec, err))
 	}
 	secret, err := r.readPullSecret(ctx, pool)
-	if err != nil {
+	if driver.Classify(ctx, err).State == driver.StateStalled {
+		return r.windDown(ctx, pool, policy, err)
+	} else if err != nil {
 		return err
 	}
 	if err := driver.Claim(ctx); err != nil {
@@ -79,17 +83,35 @@ func (r *reconciler) sync(ctx context.Context, pool *v1alpha1.BootcNodePool) err
 		return err
 	}
 	in.SecretHash, in.Trouble, in.Unverified = secret.hash, trouble, unverified
-	decision := r.decide(ctx, in)
-	if len(decision.Steps) > 0 && desired.RecordDiffers(stored, &pool.Status) {
-		if err := driver.Checkpoint(ctx); err != nil {
-			return err
-		}
+	decision, podErr := r.decide(ctx, in)
+	if err := record(ctx, stored, pool, decision); err != nil {
+		return err
 	}
-	announce(ctx, stored, pool, decision)
 	if err := r.copyPullSecret(ctx, pool, secret, in.Hosts, decision); err != nil {
 		return err
 	}
-	return verdict(ctx, pool, r.carryOut(ctx, pool, decision, isDrift(ctx, stored, pool)))
+	return verdict(ctx, pool, cmp.Or(podErr, r.carryOut(ctx, pool, decision, isDrift(ctx, stored, pool))))
+}
+
+// windDown returns the stall of a spec that cannot be used. A typo must not leave a node cordoned, so slots still end.
+func (r *reconciler) windDown(ctx context.Context, pool *v1alpha1.BootcNodePool, policy *desired.Policy, stall error) error {
+	if !slices.Contains(pool.Finalizers, v1alpha1.PoolFinalizer) || plan.Planning(ctx) {
+		return stall
+	}
+	in, err := r.observe(ctx, pool, policy)
+	if err != nil {
+		return err
+	}
+	stored, outcome := pool.Status.DeepCopy(), driver.Classify(ctx, stall)
+	in.Frozen, in.Trouble = true, desired.Trouble{Reason: outcome.Reason, Message: outcome.Message}
+	decision, podErr := r.decide(ctx, in)
+	if err := record(ctx, stored, pool, decision); err != nil {
+		return err
+	}
+	if cmp.Or(podErr, r.carryOut(ctx, pool, decision, false)) != nil {
+		driver.Again(ctx, slowestLook)
+	}
+	return stall
 }
 
 // finalize lets every member go. A bad spec must not keep them.
@@ -99,8 +121,8 @@ func (r *reconciler) finalize(ctx context.Context, pool *v1alpha1.BootcNodePool)
 	if err != nil {
 		return err
 	}
-	decision := r.decide(ctx, in)
-	if err := r.carryOut(ctx, pool, decision, false); err != nil {
+	decision, podErr := r.decide(ctx, in)
+	if err := cmp.Or(podErr, r.carryOut(ctx, pool, decision, false)); err != nil {
 		return err
 	}
 	if len(decision.Lingering) > 0 {
@@ -110,7 +132,9 @@ func (r *reconciler) finalize(ctx context.Context, pool *v1alpha1.BootcNodePool)
 }
 
 // decide puts the decision's status into the pool, and asks for the next pass.
-func (r *reconciler) decide(ctx context.Context, in desired.Input) desired.Decision {
+// A Node whose pods cannot be listed waits, and the decision holds for the others.
+func (r *reconciler) decide(ctx context.Context, in desired.Input) (_ desired.Decision, podErr error) {
+	in.Pods, podErr = r.lookAtPods(ctx, in.Pool, in.Policy, in.Hosts)
 	timers := driver.Memory[desired.Timers](ctx)
 	in.Timers = *timers
 	decision := desired.Decide(in)
@@ -122,17 +146,23 @@ func (r *reconciler) decide(ctx context.Context, in desired.Input) desired.Decis
 		driver.Again(ctx, decision.WakeAt.Sub(in.Now))
 	}
 	r.gauges.setStates(in.Pool.Name, decision.States)
-	return decision
+	return decision, podErr
 }
 
-// announce records the Events that are not a write's. The driver has those of a halt and a rollback.
-func announce(ctx context.Context, stored *v1alpha1.BootcNodePoolStatus, pool *v1alpha1.BootcNodePool, decision desired.Decision) {
+// record stores what the steps rest on, and the Events that are not a write's. The driver has those of a halt and a rollback.
+func record(ctx context.Context, stored *v1alpha1.BootcNodePoolStatus, pool *v1alpha1.BootcNodePool, decision desired.Decision) error {
+	if len(decision.Steps) > 0 && desired.RecordDiffers(stored, &pool.Status) {
+		if err := driver.Checkpoint(ctx); err != nil {
+			return err
+		}
+	}
 	if now := pool.Status; now.TargetDigest != stored.TargetDigest {
 		driver.Event(ctx, corev1.EventTypeNormal, "NewTarget", fmt.Sprintf("%s is %s", now.ResolvedRef, now.TargetDigest))
 	}
 	for _, failure := range decision.Failures {
 		driver.Event(ctx, corev1.EventTypeWarning, "NodeFailed", fmt.Sprintf("%s: %s: %s", failure.Name, failure.Reason, failure.Message))
 	}
+	return nil
 }
 
 // isDrift says whether a repair in this pass undoes someone else's change.
@@ -161,7 +191,7 @@ func verdict(ctx context.Context, pool *v1alpha1.BootcNodePool, writeErr error) 
 // mirror covers the passes that end before a decision. Scripts that wait for UpToDate must not see an old True.
 func mirror(pool *v1alpha1.BootcNodePool, outcome driver.Outcome) {
 	if !outcome.Planning && (outcome.Reason == status.InvalidSpec || outcome.Reason == status.OutOfScope) {
-		driver.SetCondition(pool, v1alpha1.ConditionUpToDate, metav1.ConditionFalse, outcome.Reason, "nothing moves until the spec is corrected")
+		driver.SetCondition(pool, v1alpha1.ConditionUpToDate, metav1.ConditionFalse, outcome.Reason, desired.SpecUnusable)
 		driver.SetCondition(pool, v1alpha1.ConditionDegraded, metav1.ConditionTrue, outcome.Reason, outcome.Message)
 	}
 }

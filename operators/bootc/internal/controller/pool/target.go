@@ -2,6 +2,7 @@ package pool
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"strings"
@@ -42,6 +43,11 @@ type question struct{ ref, secretHash, keys string }
 func (r *reconciler) resolve(ctx context.Context, pool *v1alpha1.BootcNodePool, policy *desired.Policy, secret pullSecret) (_ desired.Trouble, unverified bool) {
 	l := driver.Memory[lookup](ctx)
 	l.ask(pool.Spec.Image, secret.hash)
+	// The verdict is stored, so that a restart while the registry is down does not stop a rollout.
+	keys := fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(l.asked.keys)))
+	if pool.Status.VerifiedWith == keys {
+		l.signed[pool.Status.TargetDigest] = true
+	}
 	trouble := secret.trouble
 	if trouble.Reason == "" {
 		if driver.Requested(ctx) || (!l.final && !driver.Now(ctx).Before(l.due)) {
@@ -54,6 +60,9 @@ func (r *reconciler) resolve(ctx context.Context, pool *v1alpha1.BootcNodePool, 
 	}
 	if l.digest != "" {
 		desired.Retarget(&pool.Status, l.asked.ref, l.digest, l.platforms)
+	}
+	if pool.Status.VerifiedWith = ""; l.signed[pool.Status.TargetDigest] {
+		pool.Status.VerifiedWith = keys
 	}
 	if policy.Ref.Tag != "" {
 		r.gauges.setNextCheck(pool.Name, l.due)
@@ -116,7 +125,7 @@ func (l *lookup) find(ctx context.Context, status *v1alpha1.BootcNodePoolStatus,
 		}
 	}
 	if err := l.verify(ctx, digest, policy); err != nil {
-		// The tag has moved to a bad image. The present target goes on if it is good, which a restart forgets.
+		// The tag has moved to a bad image. The present target goes on if it is good by these keys.
 		if status.ResolvedRef == l.asked.ref && status.TargetDigest != digest {
 			_ = l.verify(ctx, status.TargetDigest, policy)
 		}
