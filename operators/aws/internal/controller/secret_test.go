@@ -2,8 +2,13 @@ package controller_test
 
 import (
 	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
@@ -183,6 +188,25 @@ func TestReplicasAndTheKeyFollowTheSpec(t *testing.T) {
 	assert.Equal(t, []secretsv1.ReplicaStatus{{Region: "ap-south-1", KMSKeyID: "alias/b", Status: "InSync", StatusMessage: "Replication succeeded"}}, s.Status.ReplicationStatus)
 	w.requireAtRest()
 	assert.Equal(t, []string{"RemoveRegionsFromReplication", "DeleteSecret"}, w.mutations(func() { w.remove(s) }))
+}
+
+func TestAReplicaThatAWSCouldNotMakeIsReported(t *testing.T) {
+	w, s := newWorld(t), newSecret("s")
+	s.Spec.SecretString, s.Spec.ReplicaRegions = nil, []secretsv1.Replica{{Region: "eu-west-1"}}
+	state := "InProgress"
+	w.Serve("*.amazonaws.com", http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
+		reply := httptest.NewRecorder()
+		w.aws.ServeHTTP(reply, r)
+		maps.Copy(rw.Header(), reply.Header())
+		rw.Header().Del("Content-Length")
+		rw.WriteHeader(reply.Code)
+		_, _ = io.WriteString(rw, strings.ReplaceAll(reply.Body.String(), "InSync", state))
+	}))
+	w.bringUp(s)
+
+	state = "Failed"
+	w.Advance(time.Minute) // well before the resync
+	w.RequireReconciling(s, status.RemoteError, "spec.replicaRegions", "eu-west-1 failed")
 }
 
 func TestAMissingSourceRecoversAndAnUnfitOneStalls(t *testing.T) {

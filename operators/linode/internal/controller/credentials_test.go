@@ -164,3 +164,31 @@ func TestAddressIsTakenAsPeopleTypeIt(t *testing.T) {
 		assert.Equal(t, []any{"proxy.example", c[2], 200}, []any{calls[0].Host, calls[0].Path, calls[0].Code})
 	}
 }
+
+func TestATokenSecretThatAMoveLeavesBehindIsReleased(t *testing.T) {
+	s := newSite(t, sim.Options{})
+	vpc := linodeVPC("net")
+	s.apply(vpc)
+	require.Len(t, s.secretFinalizers("linode"), 1)
+	s.forceOut(vpc)
+	assert.Empty(t, s.Measure(s.Settle).Mutations)
+	assert.Empty(t, s.secretFinalizers("linode"))
+}
+
+func TestACallThatOutlastsTheClientTimeoutIsRetried(t *testing.T) {
+	s := newSite(t, sim.Options{})
+	s.Vars["LINODE_CLIENT_TIMEOUT"] = "1"
+	s.fail = func(_ http.ResponseWriter, r *http.Request) bool {
+		<-r.Context().Done()
+		return true
+	}
+	vpc := linodeVPC("net")
+	s.Create(vpc)
+	s.Reconcile(vpc)
+	s.RequireReconciling(vpc, status.RemoteError, "no answer in time")
+	assert.Empty(t, vpc.Status.FailureReason)
+
+	s.fail = nil
+	s.Settle()
+	s.RequireReady(vpc)
+}
