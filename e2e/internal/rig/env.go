@@ -34,12 +34,16 @@ type Env struct {
 	// Dir is the part's own folder. It is removed with the rig.
 	Dir string
 
+	// Unlimited asks for simulators without rate limits, whose jobs finish at once.
+	Unlimited bool
+
 	rig    *Rig
 	part   Part
 	wiring Wiring
 
 	writes atomic.Int64
 	trap   atomic.Pointer[trap]
+	front  atomic.Pointer[Front]
 
 	mu      sync.Mutex
 	manager *Pod
@@ -95,15 +99,30 @@ func (e *Env) Intercept(matches func(*http.Request) bool, spring func()) {
 	e.trap.Store(&trap{matches, spring})
 }
 
+// Front stands before a simulator, to count, delay or break its calls.
+type Front func(w http.ResponseWriter, r *http.Request, simulator http.Handler)
+
+// SetFront puts a front before all of the part's simulators, in place of the last one.
+func (e *Env) SetFront(front Front) { e.front.Store(&front) }
+
+// IsRead reports whether a call to one of the part's simulators only reads.
+func (e *Env) IsRead(r *http.Request) bool {
+	return r.Method == http.MethodGet || r.Method == http.MethodHead || e.wiring.IsRead != nil && e.wiring.IsRead(r)
+}
+
 func (e *Env) watched(simulator http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method != http.MethodGet && r.Method != http.MethodHead && (e.wiring.IsRead == nil || !e.wiring.IsRead(r)) {
+		if !e.IsRead(r) {
 			e.writes.Add(1)
 		}
 		if t := e.trap.Load(); t != nil && t.matches(r) && e.trap.CompareAndSwap(t, nil) {
 			simulator.ServeHTTP(httptest.NewRecorder(), r)
 			t.spring()
 			panic(http.ErrAbortHandler)
+		}
+		if front := e.front.Load(); front != nil {
+			(*front)(w, r, simulator)
+			return
 		}
 		simulator.ServeHTTP(w, r)
 	})

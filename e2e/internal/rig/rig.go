@@ -42,6 +42,12 @@ type Options struct {
 
 	// Namespace is the release's. The default is quintet-system.
 	Namespace string
+
+	// Unlimited lifts the simulators' rate limits, and lets their jobs finish at once.
+	Unlimited bool
+
+	// ServerFlags are further flags for the rig's own API server, by name.
+	ServerFlags map[string]string
 }
 
 // Rig is a cluster, the simulators and, once installed, the operators.
@@ -163,7 +169,7 @@ func (r *Rig) startControlPlane(context.Context) error {
 	if r.realPods() {
 		return nil
 	}
-	plane, err := apiserver.Start()
+	plane, err := apiserver.StartWith(r.options.ServerFlags)
 	if err != nil {
 		return err
 	}
@@ -218,7 +224,7 @@ func (r *Rig) startParts(ctx context.Context) error {
 	for _, part := range r.options.Parts {
 		env := &Env{
 			Client: r.Client, Live: r.Live, RealPods: r.realPods(), Address: r.options.Address,
-			Dir: filepath.Join(r.Dir, part.Name()), rig: r, part: part,
+			Dir: filepath.Join(r.Dir, part.Name()), Unlimited: r.options.Unlimited, rig: r, part: part,
 		}
 		err := os.Mkdir(env.Dir, 0o700)
 		if err == nil {

@@ -41,7 +41,7 @@ func (*part) Name() string { return "aws" }
 
 func (p *part) Start(_ context.Context, env *rig.Env) (rig.Wiring, error) {
 	p.env = env
-	p.aws.Behave(sim.Behavior{ConfirmSubscriptions: true})
+	p.aws.Behave(sim.Behavior{ConfirmSubscriptions: true, NoRateLimits: env.Unlimited})
 	endpoint, err := env.Serve(p.aws)
 	return rig.Wiring{
 		Values: map[string]any{

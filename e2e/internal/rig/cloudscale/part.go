@@ -36,17 +36,17 @@ type part struct {
 
 // New returns the cloudscale operator's part of the rig.
 func New() rig.Part {
-	return &part{
-		cloud:    sim.New(clock.RealClock{}, sim.Options{Startup: 900 * time.Millisecond, Linger: 900 * time.Millisecond}),
-		projects: map[string]*sim.Project{},
-		seeded:   map[string]bool{},
-	}
+	return &part{projects: map[string]*sim.Project{}, seeded: map[string]bool{}}
 }
 
 func (*part) Name() string { return "cloudscale" }
 
 func (p *part) Start(_ context.Context, env *rig.Env) (rig.Wiring, error) {
-	p.env = env
+	options := sim.Options{Startup: 900 * time.Millisecond, Linger: 900 * time.Millisecond}
+	if env.Unlimited {
+		options = sim.Options{}
+	}
+	p.env, p.cloud = env, sim.New(clock.RealClock{}, options)
 	root, err := env.Serve(p.cloud)
 	return rig.Wiring{
 		Values: map[string]any{"resyncPeriod": "5s"},

@@ -29,6 +29,7 @@ const (
 )
 
 type part struct {
+	env      *rig.Env
 	cloud    *sim.Cloud
 	store    *sim.ObjectStore
 	storeURL string
@@ -36,15 +37,17 @@ type part struct {
 
 // New returns the linode operator's part of the rig.
 func New() rig.Part {
-	return &part{
-		cloud: sim.New(clock.RealClock{}, sim.Options{Provision: time.Second, Boot: time.Second, Disk: time.Second}),
-		store: sim.NewObjectStore(clock.RealClock{}, bucket, accessKey),
-	}
+	return &part{store: sim.NewObjectStore(clock.RealClock{}, bucket, accessKey)}
 }
 
 func (*part) Name() string { return "linode" }
 
 func (p *part) Start(_ context.Context, env *rig.Env) (rig.Wiring, error) {
+	options := sim.Options{Provision: time.Second, Boot: time.Second, Disk: time.Second}
+	if env.Unlimited {
+		options = sim.Options{NoRateLimits: true}
+	}
+	p.env, p.cloud = env, sim.New(clock.RealClock{}, options)
 	api, err := env.Serve(p.cloud)
 	if err != nil {
 		return rig.Wiring{}, err
