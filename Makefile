@@ -57,6 +57,16 @@ test-peers: cluster-tools ## Run the tests against real peers: moto, Unleash and
 test-race: cluster-tools ## Run the shared module's tests with the race detector; needs a C compiler
 	@cd shared && CGO_ENABLED=1 go test -count=1 -race -timeout 30m ./...
 
+.PHONY: bench
+bench: cluster-tools ## Measure the operators at scale; OPERATOR=NAME and SIZE=N narrow it, and docs/performance.md has more
+	@$(if $(filter-out $(ALL_OPERATORS),$(OPERATOR)),$(error OPERATOR=$(OPERATOR): choose from $(ALL_OPERATORS)))
+	@for name in $(or $(OPERATOR),$(ALL_OPERATORS)); do .ci/build $$name; done
+	@.ci/package dist quintet
+	@go build -ldflags '-s -w' -o bin/bench ./e2e/cmd/bench
+	@exec bin/bench --root="$(CURDIR)" $(addprefix --operator=,$(OPERATOR)) $(addprefix --size=,$(SIZE)) $(addprefix --trials=,$(TRIALS)) \
+		$(addprefix --rest=,$(REST)) $(if $(PROFILES),--profiles="$(PROFILES)") $(if $(SVG),--chart="$(SVG)") \
+		$(if $(filter-out 0,$(COUNTS_ONLY)),--counts-only)
+
 .PHONY: e2e
 e2e: e2e-arguments e2e-inputs ## Test OPERATOR=NAME or quintet with real Pods on the cluster that KUBECONFIG names
 	@$(if $(LOAD),for name in $(E2E_OPERATORS); do $(LOAD) dist/$$name-operator-$$(.ci/version $$name).tar; done)

@@ -27,6 +27,7 @@ const (
 type options struct {
 	driver.Settings
 	metricsAddress, probeAddress string
+	pprofAddress                 string
 	leaderElect                  bool
 	leaseName                    string
 	logLevel, logFormat          string
@@ -73,6 +74,7 @@ func (o *options) flagSet(op Operator) *pflag.FlagSet {
 	flags.SetOutput(io.Discard)
 	flags.StringVar(&o.metricsAddress, "metrics-bind-address", ":8080", "address of /metrics; 0 turns it off")
 	flags.StringVar(&o.probeAddress, "health-probe-bind-address", ":8081", "address of /healthz and /readyz; 0 turns them off")
+	flags.StringVar(&o.pprofAddress, "pprof-bind-address", addressOff, "address of /debug/pprof, which asks for no login; 0 turns it off")
 	flags.BoolVar(&o.leaderElect, "leader-elect", true, "act only while holding a Lease in POD_NAMESPACE")
 	flags.StringVar(&o.leaseName, "leader-election-id", "quintet-"+op.Name, "name of that Lease")
 	flags.StringVar(&o.namespaces, "watch-namespaces", "", "comma list of the namespaces to serve (default all)")
@@ -111,6 +113,7 @@ func (o *options) check() error {
 	require(o.Timeout > 0, "reconcile-timeout", o.Timeout, "must be above 0")
 	require(isAddress(o.metricsAddress), "metrics-bind-address", o.metricsAddress, "must be HOST:PORT, :PORT or 0")
 	require(isAddress(o.probeAddress), "health-probe-bind-address", o.probeAddress, "must be HOST:PORT, :PORT or 0")
+	require(isAddress(o.pprofAddress), "pprof-bind-address", o.pprofAddress, "must be HOST:PORT, :PORT or 0")
 	require(len(validation.IsDNS1123Subdomain(o.leaseName)) == 0, "leader-election-id", o.leaseName, "must be a valid object name")
 
 	o.PlanOnly = o.mode == "plan"

@@ -152,6 +152,7 @@ func newManager(op Operator, p Process, o *options, log logr.Logger) (ctrlmanage
 		Logger:                        log.V(1), // its start and stop lines are noise; errors still show
 		Metrics:                       metricsserver.Options{BindAddress: o.metricsAddress},
 		HealthProbeBindAddress:        o.probeAddress,
+		PprofBindAddress:              o.pprofAddress,
 		LeaderElection:                o.leaderElect,
 		LeaderElectionID:              o.leaseName,
 		LeaderElectionNamespace:       o.Namespace,

@@ -35,14 +35,15 @@ func (d *Deployments) Tick(ctx context.Context) error {
 		case !rolling:
 			d.began[deployment.UID] = time.Now()
 		case time.Since(began) >= d.delay:
-			deployment.Status = rolledOut(&deployment)
+			deployment.Status = RolledOut(&deployment)
 			errs = append(errs, d.client.Status().Update(ctx, &deployment))
 		}
 	}
 	return errors.Join(errs...)
 }
 
-func rolledOut(deployment *appsv1.Deployment) appsv1.DeploymentStatus {
+// RolledOut is the status of a Deployment whose rollout is complete.
+func RolledOut(deployment *appsv1.Deployment) appsv1.DeploymentStatus {
 	replicas := *deployment.Spec.Replicas
 	return appsv1.DeploymentStatus{
 		ObservedGeneration: deployment.Generation,
