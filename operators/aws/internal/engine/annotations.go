@@ -38,6 +38,9 @@ const (
 	clusterAnnotation       = "quintet.dev/cluster"
 	claimedRegionAnnotation = "quintet.dev/region"
 	createdWithAnnotation   = "quintet.dev/created-with"
+	createdInAnnotation     = "quintet.dev/created-in"
+	// Stored before a field or tag is first applied to a resource that exists.
+	applyingAnnotation = "quintet.dev/applying"
 )
 
 // Policies of adoption and deletion.

@@ -58,6 +58,7 @@ func (p *pass) create(ctx context.Context, spec Spec) (*Found, error) {
 // markCreate notes in annotations all that a process needs to finish a create that it did not start.
 func (p *pass) markCreate(spec Spec) {
 	p.mark()
+	p.annotate(createdInAnnotation, JSON(p.site))
 	p.annotate(createdWithAnnotation, JSON(core.LastApplied{Fields: p.Values.Names(), Tags: slices.Sorted(maps.Keys(spec.Tags))}))
 	for name, value := range spec.Marks {
 		p.annotate(name, value)

@@ -28,6 +28,7 @@ type pass struct {
 
 	namespace map[string]string // its annotations
 	cluster   string
+	site      site
 	// adoption is the policy, while nothing is recorded.
 	adoption string
 	// adopted is the annotation, which forbids a create.
@@ -56,6 +57,7 @@ func (r *reconciler) newPass(ctx context.Context, obj Object, bind func(*Session
 
 func (p *pass) sync(ctx context.Context) error {
 	defer func() { SetAdvisories(p.obj, p.advisories...) }()
+	p.recallApplying()
 	spec := p.resource.Spec()
 	if err := p.prepare(ctx, spec); err != nil {
 		return err

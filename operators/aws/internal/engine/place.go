@@ -68,7 +68,8 @@ func (p *pass) connect(ctx context.Context) error {
 	driver.Describe(ctx, "account", p.Account)
 	driver.Describe(ctx, "role", route.Role)
 	driver.Describe(ctx, "region", p.Region)
-	return nil
+	p.site = site{UID: p.obj.GetUID(), Account: p.Account, Endpoint: route.Endpoint}
+	return p.checkSite()
 }
 
 func (p *pass) region() (string, error) {

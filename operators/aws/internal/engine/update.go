@@ -49,8 +49,14 @@ func (p *pass) converge(ctx context.Context, spec Spec, found *Found, actual Val
 
 	// The record grows before the calls and shrinks after them, so that a failure forgets nothing.
 	before, tags := p.applied(), p.wantedTags(spec, found.Tags)
+	tagChange := desired.DiffTags(tags, found.Tags, before.Tags)
+	if !adopting {
+		if err := p.storeApplying(ctx, spec, changes, tagChange); err != nil {
+			return err
+		}
+	}
 	p.noteApplied(p.Values.Names(), tags)
-	failures := []error{p.updateTags(ctx, desired.DiffTags(tags, found.Tags, before.Tags), before, adopting)}
+	failures := []error{p.updateTags(ctx, tagChange, before, adopting)}
 	failures = append(failures, p.updateFields(ctx, spec, changes, actual, before)...)
 	if err := join(ctx, failures); err != nil {
 		return err
