@@ -9,13 +9,13 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	unleashv1 "github.com/quintet-operators/quintet/operators/unleash/api/v1"
 	"github.com/quintet-operators/quintet/operators/unleash/internal/controller/servers"
 	"github.com/quintet-operators/quintet/operators/unleash/internal/desired"
 	"github.com/quintet-operators/quintet/operators/unleash/internal/remote"
 	"github.com/quintet-operators/quintet/shared/driver"
-	"github.com/quintet-operators/quintet/shared/kube"
 	"github.com/quintet-operators/quintet/shared/plan"
 	"github.com/quintet-operators/quintet/shared/status"
 )
@@ -125,8 +125,18 @@ func (r *reconciler) isShared(ctx context.Context, h *holdings, token remote.Tok
 	if !h.isAdopted(token) {
 		return false, nil
 	}
+	shared, err := r.namesakeHolds(ctx, h, token)
+	if apierrors.IsForbidden(err) && len(r.env.WatchNamespaces) > 0 {
+		notRevoked(ctx, fmt.Errorf("an ApiToken outside --watch-namespaces may share the adopted token %q; revoke it by hand once none uses it", token.Name))
+		return true, nil
+	}
+	return shared, err
+}
+
+// namesakeHolds looks in the whole cluster, since a namesake need not be in a namespace that we watch.
+func (r *reconciler) namesakeHolds(ctx context.Context, h *holdings, token remote.Token) (bool, error) {
 	var all unleashv1.ApiTokenList
-	if err := kube.ListEverywhere(ctx, r.env, &all); err != nil {
+	if err := r.env.Client.List(ctx, &all); err != nil {
 		return false, fmt.Errorf("list the ApiTokens that may share a token: %w", err)
 	}
 	for _, other := range all.Items {
