@@ -4,6 +4,7 @@ package export
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -13,8 +14,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	core "github.com/quintet-operators/quintet/operators/aws/api/core/v1alpha1"
-	"github.com/quintet-operators/quintet/operators/aws/internal/desired"
 	"github.com/quintet-operators/quintet/operators/aws/internal/engine"
+	"github.com/quintet-operators/quintet/operators/aws/internal/jq"
 	"github.com/quintet-operators/quintet/shared/driver"
 	"github.com/quintet-operators/quintet/shared/kube"
 	"github.com/quintet-operators/quintet/shared/status"
@@ -108,7 +109,7 @@ func (e *exporter) value(ctx context.Context, export *core.FieldExport) (string,
 	if !slices.Contains(e.sources, kind) {
 		return "", driver.Unsupported(fmt.Sprintf("spec.from.resource.kind %.64q", kind.Kind))
 	}
-	path, err := desired.ParsePath(export.Spec.From.Path)
+	path, err := jq.ParsePath(export.Spec.From.Path)
 	if err != nil {
 		return "", driver.Invalid(pathField, "%w", err)
 	}
@@ -117,6 +118,9 @@ func (e *exporter) value(ctx context.Context, export *core.FieldExport) (string,
 		return "", fmt.Errorf("spec.from.resource: %w", err)
 	}
 	value, found, err := path.Value(ctx, source.Object)
+	if errors.Is(err, jq.ErrNotRun) {
+		return "", fmt.Errorf("%s: %w", pathField, err)
+	}
 	if err != nil {
 		return "", driver.Invalid(pathField, "%w", err)
 	}

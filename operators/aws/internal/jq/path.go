@@ -1,11 +1,14 @@
-package desired
+// Package jq evaluates users' jq expressions within limits of time, memory and output.
+package jq
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"math/big"
+	"regexp"
 	"strconv"
 	"time"
 
@@ -18,8 +21,16 @@ const (
 	maxValueBytes = 1 << 20 // no ConfigMap or Secret holds more
 )
 
+var errTooSlow = fmt.Errorf("did not finish within %s", pathTimeout)
+
+// lookUp matches a chain of fields and indexes, which costs no more than the object holds.
+var lookUp = regexp.MustCompile(`^(\.[A-Za-z_]\w*|\."[^"\\]*"|\.\[(\d+|"[^"\\]*")\])(\.[A-Za-z_]\w*|\."[^"\\]*"|\.?\[(\d+|"[^"\\]*")\]|\?)*$`)
+
 // Path is a jq expression. It cannot read the environment, files or further input.
-type Path struct{ code *gojq.Code }
+type Path struct {
+	expression string
+	code       *gojq.Code
+}
 
 // ParsePath compiles an expression.
 func ParsePath(expression string) (Path, error) {
@@ -34,11 +45,18 @@ func ParsePath(expression string) (Path, error) {
 	if err != nil {
 		return Path{}, fmt.Errorf("is not a jq expression: %w", err)
 	}
-	return Path{code}, nil
+	return Path{expression, code}, nil
 }
 
 // Value returns the first result on an object, as text. Null and no result are both "not found".
 func (p Path) Value(ctx context.Context, obj map[string]any) (value string, found bool, err error) {
+	if lookUp.MatchString(p.expression) {
+		return p.evaluate(ctx, obj)
+	}
+	return p.evaluateInChild(ctx, obj)
+}
+
+func (p Path) evaluate(ctx context.Context, obj map[string]any) (value string, found bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, pathTimeout)
 	defer cancel()
 	result, _ := p.code.RunWithContext(ctx, forJQ(obj)).Next()
@@ -47,7 +65,7 @@ func (p Path) Value(ctx context.Context, obj map[string]any) (value string, foun
 		return "", false, nil
 	case error:
 		if errors.Is(v, context.DeadlineExceeded) {
-			return "", false, fmt.Errorf("did not finish within %s", pathTimeout)
+			return "", false, errTooSlow
 		}
 		return "", false, v
 	case string:
@@ -70,14 +88,20 @@ func forJQ(value any) any {
 	switch v := value.(type) {
 	case int64:
 		return int(v)
+	case json.Number:
+		if n, err := v.Int64(); err == nil {
+			return int(n)
+		}
+		n, _ := v.Float64() // it was one before it was encoded
+		return n
 	case []any:
 		list := make([]any, len(v))
 		for i, item := range v {
 			list[i] = forJQ(item)
 		}
 		return list
-	case object:
-		members := make(object, len(v))
+	case map[string]any:
+		members := make(map[string]any, len(v))
 		for key, member := range v {
 			members[key] = forJQ(member)
 		}

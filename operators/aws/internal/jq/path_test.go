@@ -1,4 +1,4 @@
-package desired_test
+package jq_test
 
 import (
 	"strings"
@@ -7,11 +7,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/quintet-operators/quintet/operators/aws/internal/desired"
+	"github.com/quintet-operators/quintet/operators/aws/internal/jq"
 )
 
 func evaluate(t *testing.T, expression string) (string, bool, error) {
-	path, err := desired.ParsePath(expression)
+	path, err := jq.ParsePath(expression)
 	if err != nil {
 		return "", false, err
 	}
