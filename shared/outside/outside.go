@@ -3,12 +3,10 @@
 package outside
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"strconv"
 	"strings"
@@ -69,6 +67,7 @@ func Transport(env driver.Env, service Service) http.RoundTripper {
 	if service.Base == nil {
 		base := http.DefaultTransport.(*http.Transport).Clone()
 		base.MaxIdleConnsPerHost = idleConnections
+		base.MaxResponseHeaderBytes = MaxHeaderBytes
 		service.Base = base
 	}
 	return plan.Guard(&transport{service, NewMeter(env, service.Name)}, service.IsRead)
@@ -109,16 +108,9 @@ func (t *transport) exchange(req *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	stream := reply.Body
-	defer func() { _ = stream.Close() }()
-	body, err := io.ReadAll(io.LimitReader(stream, t.MaxBytes+1))
-	if err != nil {
-		return nil, fmt.Errorf("read the reply: %w", err)
+	if err := Buffer(reply, t.MaxBytes); err != nil {
+		return nil, err
 	}
-	if int64(len(body)) > t.MaxBytes {
-		return nil, fmt.Errorf("the reply is larger than the limit of %d bytes", t.MaxBytes)
-	}
-	reply.Body = io.NopCloser(bytes.NewReader(body))
 	return reply, nil
 }
 

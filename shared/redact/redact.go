@@ -3,7 +3,6 @@
 package redact
 
 import (
-	"cmp"
 	"context"
 	"encoding/base64"
 	"encoding/json"
@@ -60,17 +59,50 @@ func Text(ctx context.Context, text string) string {
 	values := slices.Collect(maps.Keys(known.values))
 	known.mu.Unlock()
 
-	// Longest first, so that a secret that contains another goes whole.
-	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+	// All are found before any is struck, so that secrets that overlap each go whole.
+	var struck []bool
 	for _, value := range values {
 		if len(value) > len(text) {
 			continue
 		}
 		for _, form := range encodings(value) {
-			text = strings.ReplaceAll(text, form, mark)
+			struck = markAll(struck, text, form)
 		}
 	}
-	return text
+	if struck == nil {
+		return text
+	}
+	var clean strings.Builder
+	for i := range len(text) {
+		if !struck[i] {
+			clean.WriteByte(text[i])
+		} else if i == 0 || !struck[i-1] {
+			clean.WriteString(mark)
+		}
+	}
+	return clean.String()
+}
+
+// markAll notes which bytes of text belong to an occurrence of form. It makes struck at the first one.
+func markAll(struck []bool, text, form string) []bool {
+	for from := 0; ; {
+		at := strings.Index(text[from:], form)
+		if at < 0 {
+			return struck
+		}
+		if struck == nil {
+			struck = make([]bool, len(text))
+		}
+		at += from
+		for i := at; i < at+len(form); i++ {
+			struck[i] = true
+		}
+		// Of the occurrences that overlap this one, the last covers the others. Visiting each would take quadratic time.
+		window := text[at+1 : min(at+2*len(form)-1, len(text))]
+		if from = at + len(form); strings.Contains(window, form) {
+			from = at + 1 + strings.LastIndex(window, form)
+		}
+	}
 }
 
 func encodings(value string) []string {

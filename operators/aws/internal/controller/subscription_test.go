@@ -243,3 +243,17 @@ func TestATopicInAnotherRegionIsRefused(t *testing.T) {
 	w.Settle()
 	w.RequireStalled(s, status.InvalidSpec, "spec.topicARN", "the topic is in "+region)
 }
+
+func TestPagesWithoutEndAreCutOff(t *testing.T) {
+	w, pages := newWorld(t, "--reconcile-timeout=24h"), 0
+	s := w.subscriptionTo("t")
+	w.Serve("sns."+region+".amazonaws.com", http.HandlerFunc(func(rw http.ResponseWriter, _ *http.Request) {
+		pages++
+		_, _ = fmt.Fprintf(rw, "<ListSubscriptionsByTopicResponse><ListSubscriptionsByTopicResult><NextToken>%d</NextToken>"+
+			"</ListSubscriptionsByTopicResult></ListSubscriptionsByTopicResponse>", pages)
+	}))
+	w.Create(s)
+	w.Reconcile(s)
+	w.RequireReconciling(s, status.RemoteError, "limit of 10000 pages")
+	assert.Equal(t, 10_000, pages)
+}

@@ -68,6 +68,9 @@ func parseObject(value string) (string, error) {
 	if value = input.Text(value); value == "" {
 		return "", nil
 	}
+	if tooDeep(value) {
+		return "", fmt.Errorf("nests deeper than the limit of %d levels", input.MaxJSONDepth)
+	}
 	decoder := json.NewDecoder(strings.NewReader(value))
 	var text json.RawMessage
 	if err := decoder.Decode(&text); err != nil {
@@ -94,7 +97,13 @@ func sameAfter(normalize func(object) any) func(a, b string) bool {
 
 func decode(text string) (object, bool) {
 	document := object{}
-	return document, text == "" || json.Unmarshal([]byte(text), &document) == nil
+	ok := text == "" || !tooDeep(text) && json.Unmarshal([]byte(text), &document) == nil
+	return document, ok
+}
+
+func tooDeep(text string) bool {
+	_, depth := input.JSONShape(text)
+	return depth > input.MaxJSONDepth
 }
 
 var accountRoot = regexp.MustCompile(`^arn:[\w-]+:iam::(\d{12}):root$`)

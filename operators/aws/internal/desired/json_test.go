@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"flag"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -106,4 +107,12 @@ func TestBucketDocumentsIgnoreOnlyWhatS3Rewrites(t *testing.T) {
 	} {
 		assert.Equal(t, c.same, desired.BucketDocument().Same(c.wanted, c.actual), "%s and %s", c.wanted, c.actual)
 	}
+}
+
+func TestJSONThatNestsTooDeepIsRefused(t *testing.T) {
+	nested := func(depth int) string { return strings.Repeat(`{"a":`, depth) + "1" + strings.Repeat("}", depth) }
+	_, err := desired.Policy().Parse(nested(100))
+	assert.NoError(t, err)
+	_, err = desired.Policy().Parse(nested(101))
+	assert.ErrorContains(t, err, "limit of 100 levels")
 }

@@ -16,16 +16,21 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	"github.com/aws/smithy-go/logging"
+	"github.com/aws/smithy-go/middleware"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
 	"golang.org/x/sync/singleflight"
 	"k8s.io/utils/lru"
 
 	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/outside"
 	"github.com/quintet-operators/quintet/shared/redact"
 	"github.com/quintet-operators/quintet/shared/status"
 )
 
 const (
 	callTimeout = 60 * time.Second
+	// maxCredentialBytes bounds a reply to the credential chain.
+	maxCredentialBytes = 1 << 20
 	// Users choose regions, so what is kept for each must be bounded.
 	cacheSize = 1024
 	// Credentials are renewed this long before they expire, so that none expires during a call.
@@ -162,6 +167,7 @@ func (c *Cloud) base(ctx context.Context, region string) (*base, error) {
 		if c.options.IdentityEndpoint != "" {
 			cfg.BaseEndpoint = nil // it was meant for the chain alone
 		}
+		cfg.APIOptions = nil // the other clients' transport bounds their replies
 		return newBase(c.env, cfg), nil
 	})
 	if err == nil {
@@ -176,12 +182,14 @@ func (c *Cloud) base(ctx context.Context, region string) (*base, error) {
 
 func (c *Cloud) loadOptions(region string) []func(*config.LoadOptions) error {
 	// The chain's own client stays unwrapped, since AWS_CA_BUNDLE can only be applied to the SDK's type.
-	var client aws.HTTPClient = awshttp.NewBuildableClient().WithTimeout(callTimeout)
+	var client aws.HTTPClient = awshttp.NewBuildableClient().WithTimeout(callTimeout).
+		WithTransportOptions(func(t *http.Transport) { t.MaxResponseHeaderBytes = outside.MaxHeaderBytes })
 	if c.env.Transport != nil {
 		client = &http.Client{Transport: c.env.Transport}
 	}
 	options := []func(*config.LoadOptions) error{
 		config.WithHTTPClient(client),
+		config.WithAPIOptions([]func(*middleware.Stack) error{boundReplies}),
 		config.WithDefaultRegion(region), // for the chain's calls to STS
 		config.WithBaseEndpoint(c.options.IdentityEndpoint),
 		config.WithCredentialsCacheOptions(renewEarly),
@@ -191,6 +199,18 @@ func (c *Cloud) loadOptions(region string) []func(*config.LoadOptions) error {
 		options = append(options, config.WithSharedCredentialsFiles([]string{file}))
 	}
 	return options
+}
+
+// boundReplies limits what STS, SSO and the credential endpoints can make the chain read.
+func boundReplies(stack *middleware.Stack) error {
+	bound := func(ctx context.Context, in middleware.DeserializeInput, next middleware.DeserializeHandler) (middleware.DeserializeOutput, middleware.Metadata, error) {
+		out, metadata, err := next.HandleDeserialize(ctx, in)
+		if reply, ok := out.RawResponse.(*smithyhttp.Response); ok && err == nil {
+			err = outside.Buffer(reply.Response, maxCredentialBytes)
+		}
+		return out, metadata, err
+	}
+	return stack.Deserialize.Add(middleware.DeserializeMiddlewareFunc("BoundReplies", bound), middleware.After)
 }
 
 func retrieve(ctx context.Context, provider aws.CredentialsProvider) error {

@@ -55,7 +55,7 @@ func (h Host) Slot() *Slot {
 		return nil
 	}
 	var slot Slot
-	if json.Unmarshal([]byte(text), &slot) != nil {
+	if json.Unmarshal([]byte(text), &slot) != nil || slot.Pool == "" {
 		return &Slot{WasCordoned: true}
 	}
 	return &slot

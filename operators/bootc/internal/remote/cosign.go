@@ -39,6 +39,9 @@ func (r *Repository) Verify(ctx context.Context, digest string, keys []*ecdsa.Pu
 	if v.failure != nil {
 		return v.failure
 	}
+	if v.unread != "" {
+		return fmt.Errorf("%w; %s", ErrUnsigned, v.unread)
+	}
 	return ErrUnsigned
 }
 
@@ -49,6 +52,8 @@ type verification struct {
 	keys    []*ecdsa.PublicKey
 	fetches int
 	failure error
+	// unread says which limit left a signature unchecked.
+	unread string
 }
 
 // ok keeps the first error that leaves the verdict open. What is not found is just not there.
@@ -60,8 +65,19 @@ func (v *verification) ok(err error) bool {
 }
 
 func (v *verification) mayFetch() bool {
-	v.fetches++
-	return v.fetches <= 2*maxAttachments
+	if v.fetches++; v.fetches > 2*maxAttachments {
+		v.unread = fmt.Sprintf("those past the limit of %d manifests and blobs were not read", 2*maxAttachments)
+		return false
+	}
+	return true
+}
+
+func (v *verification) fits(size int64) bool {
+	if size > maxSignatureSize {
+		v.unread = fmt.Sprintf("one is larger than the limit of %d MiB", maxSignatureSize>>20)
+		return false
+	}
+	return true
 }
 
 func (v *verification) byTag(ctx context.Context) bool {
@@ -102,12 +118,15 @@ func (v *verification) referrers(ctx context.Context) ([]v1.Descriptor, error) {
 
 // blob returns nil, which signs nothing, if it cannot be had.
 func (v *verification) blob(ctx context.Context, layer v1.Descriptor) []byte {
-	if layer.Size > maxSignatureSize || !v.mayFetch() {
+	if !v.fits(layer.Size) || !v.mayFetch() {
 		return nil
 	}
 	body, err := v.download(ctx, layer.Digest)
 	if err != nil {
 		v.ok(plain(err))
+	}
+	if !v.fits(int64(len(body))) {
+		return nil
 	}
 	return body
 }
@@ -136,7 +155,7 @@ func payloadSigns(payload []byte, signature, digest string, keys []*ecdsa.Public
 			} `json:"image"`
 		} `json:"critical"`
 	}
-	return signedBy(keys, payload, signature) && json.Unmarshal(payload, &claim) == nil && claim.Critical.Image.Digest == digest
+	return len(payload) > 0 && signedBy(keys, payload, signature) && json.Unmarshal(payload, &claim) == nil && claim.Critical.Image.Digest == digest
 }
 
 // bundleSigns checks a signature of the bundle format. An attestation has the same form and another predicate.

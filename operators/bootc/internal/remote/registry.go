@@ -122,7 +122,7 @@ func (r *Repository) Platforms(ctx context.Context, digest string) (map[string]s
 	for _, entry := range index.Manifests {
 		p := entry.Platform
 		// Of an architecture's variants, every machine runs the plain one.
-		if p == nil || p.OS != "linux" || p.Architecture == "" || (platforms[p.Architecture] != "" && p.Variant != "") {
+		if p == nil || entry.Digest.Hex == "" || p.OS != "linux" || p.Architecture == "" || (platforms[p.Architecture] != "" && p.Variant != "") {
 			continue
 		}
 		if platforms == nil {

@@ -15,6 +15,9 @@ import (
 // maxRetryAfter keeps a mistaken header from stopping a project for days.
 const maxRetryAfter = 15 * time.Minute
 
+// maxExplanation is far more than a condition shows. Decoding a body costs many times its size.
+const maxExplanation = 256 << 10
+
 // Error is an answer other than 2xx. The API has no error codes, so only the status says what it means.
 type Error struct {
 	Method string
@@ -70,6 +73,9 @@ func answered(err error, method string, statuses ...int) bool {
 
 // explanation reads {"detail": text}, {field: text} and {field: [text]}. Anything else, such as a proxy's page, is dropped.
 func explanation(body []byte) string {
+	if len(body) > maxExplanation && json.Valid(body) {
+		return fmt.Sprintf("its explanation is longer than the limit of %d KiB", maxExplanation>>10)
+	}
 	var decoded any
 	if json.Unmarshal(body, &decoded) != nil {
 		return ""

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 	"time"
 
@@ -175,4 +176,10 @@ func TestEachCallHasItsDeadlineAndItsName(t *testing.T) {
 	for operation, seconds := range map[string]time.Duration{"list_member": 10, "get_member": 10, "create_member": 120, "update_member": 120, "delete_member": 60} {
 		require.WithinRange(t, deadlines[operation].Add(-seconds*time.Second), before, time.Now(), operation)
 	}
+}
+
+func TestHugeExplanationIsLeftOutAndTheRefusalStands(t *testing.T) {
+	_, err := answering(http.StatusBadRequest, `{"detail":"`+strings.Repeat("x", 256<<10)+`"}`).Servers.Create(t.Context(), remote.ServerRequest{})
+	require.ErrorContains(t, err, "limit of 256 KiB")
+	require.True(t, remote.IsInvalid(err))
 }

@@ -62,8 +62,8 @@ func (c *config) readAddress(getenv func(string) string) error {
 		text = "https://" + text
 	}
 	address, err := url.Parse(text)
-	if err != nil || address.Host == "" || address.User != nil || address.RawQuery != "" || (address.Scheme != "http" && address.Scheme != "https") {
-		return errors.New("LINODE_URL: must be an http or https URL with no user and no query")
+	if err != nil || address.Host == "" || address.User != nil || strings.ContainsAny(text, "?#") || (address.Scheme != "http" && address.Scheme != "https") {
+		return errors.New("LINODE_URL: must be an http or https URL with no user, query or fragment")
 	}
 	c.url, c.apiVersion = text, "v4"
 	if last := text[strings.LastIndex(text, "/")+1:]; address.Path != "" && versionForm.MatchString(last) {

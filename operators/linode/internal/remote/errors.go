@@ -42,7 +42,9 @@ func (e *Error) Refused() bool { return e.refused }
 // errors is from a proxy, and proves nothing about the resource.
 func replyError(code int, reasons []linodego.APIErrorReason) *Error {
 	e := &Error{status: code, reasons: reasons, text: fmt.Sprintf("Linode answered %d", code)}
-	for n, reason := range reasons {
+	// A condition has room for no more.
+	const mostReasons = 20
+	for n, reason := range reasons[:min(len(reasons), mostReasons)] {
 		separator := "; "
 		if n == 0 {
 			separator = ": "

@@ -21,7 +21,10 @@ func Operation(req *http.Request) string {
 	return req.Method + " " + identifier.ReplaceAllString(upToVersion.ReplaceAllString(req.URL.Path, ""), "$1/{id}")
 }
 
-type failureKey struct{}
+type (
+	failureKey   struct{}
+	bytesReadKey struct{}
+)
 
 // call runs one SDK call and returns the transport's account of a failure. The
 // SDK flattens errors to text, and takes some failures for an empty success.
@@ -73,12 +76,16 @@ func (t *transport) exchange(req *http.Request) (*http.Response, *Error) {
 	if err != nil {
 		return nil, networkError(err)
 	}
-	body, err := io.ReadAll(reply.Body)
-	_ = reply.Body.Close()
+	stream := reply.Body
+	defer func() { _ = stream.Close() }()
+	body, err := io.ReadAll(stream)
 	if err != nil {
 		return nil, networkError(err)
 	}
 	reply.Body = io.NopCloser(bytes.NewReader(body))
+	if total, ok := req.Context().Value(bytesReadKey{}).(*int); ok {
+		*total += len(body)
+	}
 
 	var form struct {
 		Errors []linodego.APIErrorReason `json:"errors"`

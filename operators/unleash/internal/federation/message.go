@@ -95,6 +95,11 @@ func (m Message) Encode() []byte {
 
 // Decode reads a message. As proto3 asks, it skips fields that it does not know.
 func Decode(data []byte) (Message, error) {
+	// Pub/Sub carries ten times this, and each two bytes can decode to an item of a list.
+	const maxBytes = 1 << 20
+	if len(data) > maxBytes {
+		return Message{}, fmt.Errorf("the message is larger than the limit of %d MiB", maxBytes>>20)
+	}
 	var m Message
 	for len(data) > 0 {
 		field, wireType, size := protowire.ConsumeField(data)

@@ -111,3 +111,10 @@ func TestNamespacesLeaveTheAudienceWithTheListOrTheURL(t *testing.T) {
 	assert.Equal(t, []string{"y"}, before.Leaving(federation.Audience{URL: before.URL, Namespaces: []string{"x"}}))
 	assert.Equal(t, []string{"x", "y"}, before.Leaving(federation.Audience{URL: "https://b.test", Namespaces: before.Namespaces}))
 }
+
+func TestAHugeMessageIsRefusedUndecoded(t *testing.T) {
+	m := announcement()
+	m.Clusters = make([]string, 1<<19)
+	_, err := federation.Decode(m.Encode())
+	assert.ErrorContains(t, err, "limit of 1 MiB")
+}

@@ -62,7 +62,7 @@ func TestAnEndlessReplyIsCutOff(t *testing.T) {
 		}
 	})
 	for call, err := range everyCall(t.Context(), client) {
-		assert.ErrorContains(t, err, "large", call)
+		assert.ErrorContains(t, err, "limit of 10 MiB", call)
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 var (
 	// Unleash answers 200 with its user interface to any path outside /api, so a wrong URL looks like this.
 	errNotUnleash = errors.New("the reply is not the JSON of an Unleash API: check the URL")
-	errTooLarge   = errors.New("the reply is larger than 10 MiB")
+	errTooLarge   = errors.New("the reply is larger than the limit of 10 MiB")
 )
 
 // APIError is a server's answer other than success.

@@ -67,6 +67,9 @@ func (c *Client) proveClient(ctx context.Context, secret string) error {
 	if _, notJSON := errors.AsType[*json.SyntaxError](err); notJSON {
 		return errNotUnleash
 	}
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return errTooLarge
+	}
 	return withoutAddresses(err)
 }
 

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"regexp"
 
+	"k8s.io/utils/ptr"
+
 	sqsv1 "github.com/quintet-operators/quintet/operators/aws/api/sqs/v1alpha1"
 	"github.com/quintet-operators/quintet/operators/aws/internal/desired"
 	"github.com/quintet-operators/quintet/operators/aws/internal/engine"
@@ -24,7 +26,8 @@ func Kind() engine.Kind[*sqsv1.Queue] {
 
 func deadLetterQueue(obj *sqsv1.Queue) []string {
 	var policy struct{ DeadLetterTargetARN string }
-	if obj.Spec.RedrivePolicy == nil || json.Unmarshal([]byte(*obj.Spec.RedrivePolicy), &policy) != nil {
+	text, err := desired.JSON().Parse(ptr.Deref(obj.Spec.RedrivePolicy, ""))
+	if err != nil || json.Unmarshal([]byte(text), &policy) != nil {
 		return nil
 	}
 	return []string{policy.DeadLetterTargetARN}

@@ -2,6 +2,7 @@ package subscription
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"strings"
@@ -19,6 +20,9 @@ import (
 // A subscription has no tags, so the object says what it is about to subscribe to. After a
 // crash that finds it, even if the spec has changed or its topicRef no longer resolves.
 const claimAnnotation = "quintet.dev/subscribed-to"
+
+// A page holds 100 subscriptions. At the pace that SNS allows, this many take six minutes.
+const maxPages = 10_000
 
 // target and the endpoint identify a subscription.
 type target struct{ protocol, topic string }
@@ -69,8 +73,8 @@ func (s *subscription) search(ctx context.Context, t target, claimed bool) (*eng
 	if t.topic == "" {
 		return nil, nil
 	}
-	input, seen := &sns.ListSubscriptionsByTopicInput{TopicArn: &t.topic}, map[string]bool{}
-	for {
+	input, seen := &sns.ListSubscriptionsByTopicInput{TopicArn: &t.topic}, map[[sha256.Size]byte]bool{}
+	for range maxPages {
 		page, err := s.SNS().ListSubscriptionsByTopic(ctx, input)
 		if err != nil {
 			return nil, fmt.Errorf("topic %s: %w", t.topic, err)
@@ -85,11 +89,13 @@ func (s *subscription) search(ctx context.Context, t target, claimed bool) (*eng
 		if token == "" {
 			return nil, nil
 		}
-		if seen[token] {
+		digest := sha256.Sum256([]byte(token)) // a token may be as large as a reply
+		if seen[digest] {
 			return nil, fmt.Errorf("topic %s: SNS repeats a page of its subscriptions", t.topic)
 		}
-		input.NextToken, seen[token] = &token, true
+		input.NextToken, seen[digest] = &token, true
 	}
+	return nil, fmt.Errorf("topic %s: its subscriptions fill more than the limit of %d pages", t.topic, maxPages)
 }
 
 func (s *subscription) matches(item types.Subscription, t target) bool {
