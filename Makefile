@@ -67,6 +67,10 @@ bench: cluster-tools ## Measure the operators at scale; OPERATOR=NAME and SIZE=N
 		$(addprefix --rest=,$(REST)) $(if $(PROFILES),--profiles="$(PROFILES)") $(if $(SVG),--chart="$(SVG)") \
 		$(if $(filter-out 0,$(COUNTS_ONLY)),--counts-only)
 
+.PHONY: fuzz
+fuzz: ## Run each fuzz target for FUZZTIME=10s; TARGET=PATTERN narrows them by name
+	@.ci/fuzz $(FOLDERS)
+
 .PHONY: e2e
 e2e: e2e-arguments e2e-inputs ## Test OPERATOR=NAME or quintet with real Pods on the cluster that KUBECONFIG names
 	@$(if $(LOAD),for name in $(E2E_OPERATORS); do $(LOAD) dist/$$name-operator-$$(.ci/version $$name).tar; done)

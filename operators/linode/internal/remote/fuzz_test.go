@@ -1,0 +1,62 @@
+package remote_test
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	clocktesting "k8s.io/utils/clock/testing"
+
+	"github.com/quintet-operators/quintet/operators/linode/internal/remote"
+)
+
+type answer func() *http.Response
+
+func (a answer) RoundTrip(req *http.Request) (*http.Response, error) {
+	reply := a()
+	reply.Request = req
+	return reply, nil
+}
+
+// FuzzReply checks that only Linode's own words count as a list or as proof of absence, and that no header silences a token for long.
+func FuzzReply(f *testing.F) {
+	f.Add(uint16(200), `{"data":[{"id":1,"created":"2030-01-01T00:00:00","subnets":[null]}],"pages":1}`, "", "0")
+	f.Add(uint16(200), `{"data":[null],"pages":100}`, "", "")
+	f.Add(uint16(200), `null`, "", "")
+	f.Add(uint16(404), `{"errors":[{"reason":"Not found"}]}`, "", "")
+	f.Add(uint16(404), `<html>`, "", "")
+	f.Add(uint16(429), `{}`, "9223372036854775807", "0")
+	f.Fuzz(func(t *testing.T, status uint16, body, retryAfter, remaining string) {
+		clock, calls := clocktesting.NewFakeClock(time.Now()), 0
+		server := answer(func() *http.Response {
+			calls++
+			header := http.Header{"Retry-After": {retryAfter}, "X-Ratelimit-Remaining": {remaining}}
+			return &http.Response{StatusCode: int(status), Header: header, Body: io.NopCloser(strings.NewReader(body))}
+		})
+		options := remote.Options{HTTP: &http.Client{Transport: server}, URL: "https://linode.invalid", APIVersion: "v4", Clock: clock, Period: period}
+		vpcs := remote.NewAccounts(options, func(remote.Key) {}).Open("token", keyOf("object")).VPCs()
+		var words struct{ Data, Errors []json.RawMessage }
+		_ = json.Unmarshal([]byte(body), &words) // what is not JSON says nothing
+
+		all, err := vpcs.All(t.Context())
+		if err == nil {
+			require.EqualValues(t, http.StatusOK, status)
+			require.NotNil(t, words.Data)
+			require.Equal(t, len(words.Data) == 0, len(all) == 0)
+		}
+		require.LessOrEqual(t, calls, 100)
+
+		vpc, err := vpcs.Confirm(t.Context(), 1)
+		require.True(t, err != nil || vpc.ID != 0)
+		require.True(t, !remote.IsNotFound(err) || status == http.StatusNotFound && len(words.Errors) > 0)
+
+		clock.Step(2 * time.Minute)
+		before := calls
+		_, _ = vpcs.Confirm(t.Context(), 1)
+		require.Equal(t, before+1, calls)
+	})
+}

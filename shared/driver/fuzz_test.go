@@ -1,0 +1,69 @@
+package driver
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/require"
+	kubejson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/quintet-operators/quintet/shared/redact"
+)
+
+// FuzzMergePatch checks that the patch leads from one object to the other, and is empty between equal ones.
+func FuzzMergePatch(f *testing.F) {
+	f.Add(`{"a":{"b":1,"c":[1,{"d":null}]},"e":"x"}`, `{"a":{"b":9007199254740993,"f":{}},"e":null}`)
+	f.Add(`{"a":{"b":null}}`, `{"a":7}`)
+	f.Add(`{"a":7,"b":{"c":1}}`, `{"a":{"b":{"c":null}},"b":{}}`)
+	f.Fuzz(func(t *testing.T, from, to string) {
+		var before, after map[string]any
+		if kubejson.Unmarshal([]byte(from), &before) != nil || kubejson.Unmarshal([]byte(to), &after) != nil {
+			return
+		}
+		require.Empty(t, mergePatch(after, after))
+		stored, wanted := merged(nil, before), merged(nil, after)
+		want, err := json.Marshal(wanted)
+		require.NoError(t, err)
+		got, err := json.Marshal(merged(stored, mergePatch(before, after)))
+		require.NoError(t, err)
+		require.Equal(t, strings.ReplaceAll(string(want), "-0", "0"), strings.ReplaceAll(string(got), "-0", "0"))
+	})
+}
+
+// merged applies a JSON merge patch, as RFC 7386 defines it.
+func merged(target, patch any) any {
+	changes, isObject := patch.(map[string]any)
+	if !isObject {
+		return patch
+	}
+	members, isObject := target.(map[string]any)
+	if !isObject {
+		members = map[string]any{}
+	}
+	for name, change := range changes {
+		if change == nil {
+			delete(members, name)
+		} else {
+			members[name] = merged(members[name], change)
+		}
+	}
+	return members
+}
+
+// FuzzMessage checks that any error becomes one short line that the API server stores unchanged.
+func FuzzMessage(f *testing.F) {
+	f.Add("read tcp 127.0.0.1:4711->127.0.0.1:443: reset\nagain", uint8(1))
+	f.Add("é\xff\x00", uint8(255))
+	f.Fuzz(func(t *testing.T, text string, times uint8) {
+		const secret = "s3cr3t-t0ken"
+		ctx := redact.Start(t.Context())
+		redact.Add(ctx, secret)
+		message := tidy(ctx, strings.Repeat(text, int(times))+secret)
+		require.LessOrEqual(t, len(message), maxMessageBytes)
+		require.True(t, utf8.ValidString(message))
+		require.NotContains(t, message, "\n")
+		require.LessOrEqual(t, strings.Count(message, secret[:4]), strings.Count(strings.Repeat(text, int(times)), secret[:4]))
+	})
+}
