@@ -71,6 +71,13 @@ bench: cluster-tools ## Measure the operators at scale; OPERATOR=NAME and SIZE=N
 fuzz: ## Run each fuzz target for FUZZTIME=10s; TARGET=PATTERN narrows them by name
 	@.ci/fuzz $(FOLDERS)
 
+.PHONY: soak
+soak: cluster-tools ## Run the operators under random changes and faults; takes DURATION=2m, SEED=N and OPERATOR=NAME
+	@for name in $(E2E_OPERATORS); do .ci/build $$name; done
+	@.ci/package dist quintet
+	@go build -ldflags '-s -w' -o bin/soak ./e2e/cmd/soak
+	@exec bin/soak --root="$(CURDIR)" $(if $(DURATION),--duration=$(DURATION)) $(if $(SEED),--seed=$(SEED)) $(if $(OPERATOR),--operator=$(OPERATOR))
+
 .PHONY: e2e
 e2e: e2e-arguments e2e-inputs ## Test OPERATOR=NAME or quintet with real Pods on the cluster that KUBECONFIG names
 	@$(if $(LOAD),for name in $(E2E_OPERATORS); do $(LOAD) dist/$$name-operator-$$(.ci/version $$name).tar; done)

@@ -36,14 +36,18 @@ type Launch struct {
 type Pod struct {
 	*process.Process
 
-	// Name is the name of its Pod object.
-	Name string
+	// Name is the name of its Pod object. Node is set for a DaemonSet's Pod.
+	Name, Node string
 
 	// ProbeURL and MetricsURL are where it listens, if its container has those flags.
 	ProbeURL, MetricsURL string
 
-	ended atomic.Bool // on purpose
+	template *exec.Cmd
+	ended    atomic.Bool // on purpose
 }
+
+// Ended reports whether Kill or Stop was called.
+func (p *Pod) Ended() bool { return p.ended.Load() }
 
 // Kill sends SIGKILL.
 func (p *Pod) Kill() {
@@ -64,12 +68,19 @@ func (e *Env) Run(ctx context.Context, launch Launch) (*Pod, error) {
 	if err != nil {
 		return nil, err
 	}
-	pod := &Pod{Name: object.Name}
 	cmd, err := e.command(ctx, object, launch)
 	if err != nil {
-		return nil, fmt.Errorf("prepare Pod %s: %w", pod.Name, err)
+		return nil, fmt.Errorf("prepare Pod %s: %w", object.Name, err)
 	}
-	if launch.Node == "" || slices.ContainsFunc(cmd.Args, func(arg string) bool { return strings.HasPrefix(arg, "--health-probe-bind-address") }) {
+	return e.Restart(&Pod{Name: object.Name, Node: launch.Node, template: cmd})
+}
+
+// Restart runs the container of a Pod whose process has ended. Like a kubelet, it needs no API server for that.
+func (e *Env) Restart(former *Pod) (_ *Pod, err error) {
+	pod := &Pod{Name: former.Name, Node: former.Node, template: former.template}
+	cmd := exec.Command(pod.template.Path, pod.template.Args[1:]...)
+	cmd.Dir, cmd.Env = pod.template.Dir, pod.template.Env
+	if pod.Node == "" || slices.ContainsFunc(cmd.Args, func(arg string) bool { return strings.HasPrefix(arg, "--health-probe-bind-address") }) {
 		probes, metrics, err := freeAddresses()
 		if err != nil {
 			return nil, err
@@ -101,6 +112,13 @@ func (e *Env) Manager() *Pod {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return e.manager
+}
+
+// Agents lists the DaemonSets' processes that nobody has stopped.
+func (r *Rig) Agents() []*Pod {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(r.pods), func(pod *Pod) bool { return pod.Node == "" || pod.Ended() })
 }
 
 // Crashed reports a process that ended though nobody stopped it.

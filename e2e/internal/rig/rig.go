@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,6 +20,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/quintet-operators/quintet/e2e/internal/proxy"
@@ -73,6 +75,7 @@ type Rig struct {
 	namespace   string
 	installed   bool
 	standIns    []func() // each stops one
+	apiServer   *envtest.APIServer
 	proxy       *proxy.Proxy
 	proxyURL    string
 	apiServerIP string // as Pods reach it
@@ -169,13 +172,31 @@ func (r *Rig) startControlPlane(context.Context) error {
 	if r.realPods() {
 		return nil
 	}
-	plane, err := apiserver.StartWith(r.options.ServerFlags)
+	flags := map[string]string{"cert-dir": filepath.Join(r.Dir, "certificates")}
+	maps.Copy(flags, r.options.ServerFlags)
+	if err := os.MkdirAll(flags["cert-dir"], 0o700); err != nil {
+		return err
+	}
+	plane, err := apiserver.StartWith(flags)
 	if err != nil {
 		return err
 	}
+	r.apiServer = plane.ControlPlane.APIServer
 	r.onStop(func() { _ = plane.Stop() })
 	r.Kubeconfig = filepath.Join(r.Dir, "kubeconfig")
 	return os.WriteFile(r.Kubeconfig, plane.KubeConfig, 0o600)
+}
+
+// RestartAPIServer stops the rig's own API server, runs meanwhile, and starts it on the same port and etcd.
+func (r *Rig) RestartAPIServer(meanwhile func()) error {
+	if err := r.apiServer.Stop(); err != nil {
+		return fmt.Errorf("stop the API server: %w", err)
+	}
+	meanwhile()
+	if err := r.apiServer.Start(); err != nil {
+		return fmt.Errorf("start the API server again: %w", err)
+	}
+	return nil
 }
 
 func (r *Rig) connect(ctx context.Context) (err error) {

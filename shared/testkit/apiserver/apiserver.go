@@ -18,7 +18,8 @@ func Start(crdPaths ...string) (*envtest.Environment, error) {
 	return StartWith(nil, crdPaths...)
 }
 
-// StartWith is Start with further flags for kube-apiserver, by name.
+// StartWith is Start with further flags for kube-apiserver, by name. With a folder in cert-dir,
+// the API server can be stopped and started again, and its clients' credentials stay valid.
 func StartWith(flags map[string]string, crdPaths ...string) (*envtest.Environment, error) {
 	etcd, etcdErr := Tool("etcd")
 	server, serverErr := Tool("kube-apiserver")
@@ -34,7 +35,7 @@ func StartWith(flags map[string]string, crdPaths ...string) (*envtest.Environmen
 		ControlPlaneStopTimeout:  time.Minute,
 		ControlPlane: envtest.ControlPlane{
 			Etcd:      &envtest.Etcd{Path: etcd},
-			APIServer: &envtest.APIServer{Path: server},
+			APIServer: &envtest.APIServer{Path: server, CertDir: flags["cert-dir"]},
 		},
 	}
 	for name, value := range flags {

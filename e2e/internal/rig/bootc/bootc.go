@@ -84,7 +84,7 @@ func (p *part) syncAgent(ctx context.Context, name string) error {
 	wanted := host.Up && metav1.HasLabel(node.ObjectMeta, v1alpha1.ManagedLabel)
 	running, found := p.agents[name]
 	switch {
-	case found && (!wanted || running.boot != len(host.Boots)):
+	case found && (!wanted || running.Ended() || running.boot != len(host.Boots)):
 		running.Kill()
 		delete(p.agents, name)
 		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: p.env.Namespace(), Name: running.Name}}

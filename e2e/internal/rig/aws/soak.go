@@ -1,0 +1,109 @@
+package aws
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/quintet-operators/quintet/e2e/internal/soak"
+	"github.com/quintet-operators/quintet/operators/aws/sim"
+)
+
+// Soak gives the workload of `make soak`.
+func (p *part) Soak(namespace string) (soak.Workload, error) {
+	topics := p.soakFamily(namespace, "Topic", `
+apiVersion: sns.services.k8s.aws/v1alpha1
+kind: Topic
+metadata: {name: %[1]s}
+spec: {name: %[1]s, displayName: "%[2]d", tags: [{key: edition, value: "%[2]d"}]}`, "%d")
+	queues := p.soakFamily(namespace, "Queue", `
+apiVersion: sqs.services.k8s.aws/v1alpha1
+kind: Queue
+metadata: {name: %[1]s}
+spec: {queueName: %[1]s, visibilityTimeout: "%[2]d", tags: {edition: "%[2]d"}}`, "%d")
+	buckets := p.soakFamily(namespace, "Bucket", `
+apiVersion: s3.services.k8s.aws/v1alpha1
+kind: Bucket
+metadata: {name: %[1]s}
+spec:
+  name: %[1]s
+  tagging: {tagSet: [{key: edition, value: "%[2]d"}]}
+  cors: {corsRules: [{allowedMethods: [GET], allowedOrigins: ["https://%[2]d.example.com"]}]}`, "https://%d.example.com")
+	secrets := p.soakFamily(namespace, "Secret", `
+apiVersion: v1
+kind: Secret
+metadata: {name: %[1]s}
+stringData: {value: `+soak.Secret+`-%[2]d}
+---
+apiVersion: secretsmanager.services.k8s.aws/v1alpha1
+kind: Secret
+metadata: {name: %[1]s}
+spec: {name: %[1]s, recoveryWindowInDays: 0, secretString: {name: %[1]s, key: value}, tags: [{key: edition, value: "%[2]d"}]}`, soak.Secret+"-%d")
+	return soak.Workload{
+		Pace: time.Second, Families: []*soak.Family{queues, topics, soakSubscriptions(topics), buckets, secrets},
+		Observe: p.soakResources, IsCreate: isSoakCreate,
+	}, nil
+}
+
+// soakFamily takes a manifest with places for the name and the edition, and the setting that soakResources then shows.
+func (p *part) soakFamily(namespace, kind, manifest, setting string) *soak.Family {
+	return &soak.Family{
+		Name: strings.ToLower(kind), Max: 4, Clashes: true,
+		Manifest: func(i *soak.Item) string { return fmt.Sprintf(manifest, i.Name, i.Edition) },
+		Expect: func(i *soak.Item, _ []*soak.Item) []string {
+			return []string{soakState(kind, i.Name, fmt.Sprintf(setting, i.Edition), fmt.Sprint(i.Edition))}
+		},
+		Plant: func(i *soak.Item) (string, error) {
+			owner := "another-cluster/" + namespace + "/" + i.Name
+			return p.aws.Add(sim.Resource{Kind: kind, Name: i.Name, Region: region, Tags: map[string]string{"quintet.dev/owner": owner}}), nil
+		},
+	}
+}
+
+func soakSubscriptions(topics *soak.Family) *soak.Family {
+	const place = ":" + region + ":" + sim.Account + ":"
+	return &soak.Family{
+		Name: "subscription", Max: 4, Parent: topics,
+		Manifest: func(i *soak.Item) string {
+			return fmt.Sprintf(`
+apiVersion: sns.services.k8s.aws/v1alpha1
+kind: Subscription
+metadata: {name: %[1]s}
+spec: {topicRef: {from: {name: %[3]s}}, protocol: sqs, endpoint: "arn:aws:sqs`+place+`%[1]s", filterPolicy: '{"edition":[%[2]d]}'}`,
+				i.Name, i.Edition, i.Parent.Name)
+		},
+		Expect: func(i *soak.Item, _ []*soak.Item) []string {
+			setting := fmt.Sprintf(`arn:aws:sns%s%s {"edition":[%d]}`, place, i.Parent.Name, i.Edition)
+			return []string{soakState("Subscription", "arn:aws:sqs"+place+i.Name, setting, "")}
+		},
+	}
+}
+
+func soakState(kind, name, setting, tag string) string {
+	return fmt.Sprintf("%s %s with %s, tagged %q", kind, name, setting, tag)
+}
+
+func (p *part) soakResources(context.Context) ([]soak.Resource, error) {
+	var all []soak.Resource
+	for _, r := range p.aws.Resources() {
+		if r.Attributes["DeletedDate"] != "" {
+			continue
+		}
+		_, origin, _ := strings.Cut(r.Attributes["cors"], "<AllowedOrigin>")
+		origin, _, _ = strings.Cut(origin, "<")
+		setting := map[string]string{
+			"Queue": r.Attributes["VisibilityTimeout"], "Topic": r.Attributes["DisplayName"], "Bucket": origin, "Secret": r.Attributes["SecretString"],
+			"Subscription": r.Attributes["TopicArn"] + " " + strings.Join(strings.Fields(r.Attributes["FilterPolicy"]), ""),
+		}[r.Kind]
+		all = append(all, soak.Resource{ID: r.ARN, State: soakState(r.Kind, r.Name, setting, r.Tags["edition"]), Whole: soak.Whole(r)})
+	}
+	return all, nil
+}
+
+func isSoakCreate(r *http.Request, body []byte) bool {
+	return strings.Contains(r.Header.Get("X-Amz-Target"), ".Create") || r.Method == http.MethodPut && r.URL.RawQuery == "" ||
+		bytes.Contains(body, []byte("Action=CreateTopic")) || bytes.Contains(body, []byte("Action=Subscribe"))
+}
