@@ -142,6 +142,37 @@ func TestAnUnrecordedSubscriptionIsFoundAfterItsReferenceBreaks(t *testing.T) {
 	assert.False(t, w.exists("Subscription", inbox))
 }
 
+// throttledSubscription returns a Subscription whose first create was throttled.
+func (w *world) throttledSubscription() *snsv1.Subscription {
+	s := w.subscriptionTo("t")
+	allow := w.aws.Refuse("Subscribe", "Throttled", "Rate exceeded")
+	defer allow()
+	w.Create(s)
+	assert.Equal(w.T, 1, w.count("Subscribe", func() { w.Reconcile(s) }))
+	return s
+}
+
+func TestAThrottledSubscriptionSurvivesACrashAfterItsNextCreate(t *testing.T) {
+	w := newWorld(t)
+	s := w.throttledSubscription()
+	w.Inject(testkit.Killed, testkit.Creates("Subscription"))
+	w.Settle()
+	w.RequireReady(s)
+	w.remove(s)
+	assert.False(t, w.exists("Subscription", inbox))
+}
+
+func TestASubscriptionThatAppearsAfterAThrottleIsSomeoneElses(t *testing.T) {
+	w := newWorld(t)
+	s := w.throttledSubscription()
+	w.seedSubscription(*s.Spec.TopicARN, inbox)
+	w.Settle()
+	w.RequireStalled(s, status.Conflict, "Resource already exists")
+	w.Restart()
+	w.Settle()
+	assert.Empty(t, w.mutations(func() { w.remove(s) }))
+}
+
 func TestSomeoneElsesSubscriptionIsFoundOnAnyPageAndLeftAlone(t *testing.T) {
 	w := newWorld(t)
 	s := w.subscriptionTo("t")

@@ -70,7 +70,10 @@ func (p *pass) sendCreate(ctx context.Context, spec Spec, values Values) (*Found
 	found, err := p.resource.Create(ctx, values, tags)
 	if remote.Refused(err) {
 		// An earlier create that got no answer may still be the cause, and then its resource is ours.
-		p.status.CreateRefused = p.memory.sent.IsZero()
+		certain := p.memory.sent.IsZero()
+		// A throttle is not stored: the next try will probably work, and a crash then would disown its resource.
+		p.memory.throttled = certain && driver.Classify(ctx, remote.Classify(err)).Reason == status.RateLimited
+		p.status.CreateRefused = certain && !p.memory.throttled
 		return nil, err
 	}
 	*p.memory = memory{sent: driver.Now(ctx), answered: err == nil}

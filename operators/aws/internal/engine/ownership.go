@@ -59,7 +59,12 @@ func (p *pass) owns(found *Found) bool {
 	// What is left is a create or an adoption, ours or ACK's, that died before it was recorded.
 	return p.Claimed && !found.Replaced && (!p.recorded && p.adopted ||
 		found.Tags[desired.NamespaceTag] == p.obj.GetNamespace() ||
-		found.Unmarked && !p.status.CreateRefused)
+		found.Unmarked && !p.createWasRefused())
+}
+
+// createWasRefused trusts memory over the status, whose write may have failed after a later create.
+func (p *pass) createWasRefused() bool {
+	return p.memory.throttled || p.status.CreateRefused && p.memory.sent.IsZero()
 }
 
 // adopts reports whether the pass takes over a resource. Only a policy takes one from another owner.
@@ -81,6 +86,8 @@ func (p *pass) checkOwnership(ctx context.Context, found *Found, adopting bool) 
 		return nil
 	}
 	if !adopting && !p.owns(found) {
+		// The verdict must outlive this process's memory.
+		p.status.CreateRefused = p.status.CreateRefused || p.memory.throttled
 		return p.conflict(found)
 	}
 	if p.Claimed && p.isRecorded(found) {

@@ -42,7 +42,9 @@ type memory struct {
 	sent time.Time
 	// answered says that AWS confirmed that create.
 	answered bool
-	written  map[string]write
+	// throttled says that AWS throttled the last create, and that none is in doubt.
+	throttled bool
+	written   map[string]write
 }
 
 func (r *reconciler) newPass(ctx context.Context, obj Object, bind func(*Session) Resource) *pass {
@@ -185,7 +187,7 @@ func (p *pass) claim(ctx context.Context, found *Found, adopting bool) error {
 	if found.ARN != "" {
 		p.Record(found.ARN)
 	}
-	p.status.CreateRefused = false
+	p.status.CreateRefused, p.memory.throttled = false, false
 	if found.InBin {
 		return plan.Do(ctx, p.Change("restore"), p.resource.(restorer).Restore)
 	}
