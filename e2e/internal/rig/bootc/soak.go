@@ -95,9 +95,11 @@ func (p *part) soakResources(ctx context.Context) (all []soak.Resource, _ error)
 	}
 	for _, node := range nodes.Items {
 		host := p.hosts.Get(node.Name)
-		add(metav1.HasLabel(node.ObjectMeta, v1alpha1.ManagedLabel), "managed node %s, up on %s", node.Name, host.Booted.Version)
+		managed := metav1.HasLabel(node.ObjectMeta, v1alpha1.ManagedLabel)
+		add(managed, "managed node %s, up on %s", node.Name, host.Booted.Version)
 		add(!host.Up, "host %s is down", node.Name)
-		add(host.Staged != nil && !host.Locked, "an unlocked image on host %s", node.Name)
+		// A node that has left has no agent to try a failed lock again.
+		add(managed && host.Staged != nil && !host.Locked, "an unlocked image on host %s", node.Name)
 		add(node.Labels["example.com/member"] == "True" && len(host.Commands) == 0, "untouched host %s", node.Name)
 		add(node.Spec.Unschedulable, "cordon on %s", node.Name)
 		add(len(node.Annotations) > 0, "annotations %v on %s", node.Annotations, node.Name)

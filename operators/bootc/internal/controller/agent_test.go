@@ -216,6 +216,28 @@ func TestAStrayStagedImageIsLockedOrReported(t *testing.T) {
 	}
 }
 
+func TestALockThatFailsIsTriedAgainWithBackOff(t *testing.T) {
+	for name, desiresIt := range map[string]bool{"awaiting approval": true, "stray": false} {
+		t.Run(name, func(t *testing.T) {
+			m := readyMachine(t, sim.LocksAfterSwitch)
+			m.hosts.Override(hostName, lock, &sim.Reply{ExitCode: 1, Stderr: "error: Upgrading: 503 Service Unavailable"})
+			if desiresIt {
+				m.ask(m.v2, v1alpha1.Staged)
+			} else {
+				m.hosts.Run(hostName, nil, "bootc", "switch", m.v2)
+			}
+			tries := slices.DeleteFunc(m.commands(func() { m.Advance(3 * time.Minute) }), func(line string) bool { return line != lock })
+			assert.InDelta(t, 5, len(tries), 1)
+			assert.False(t, m.host().Locked)
+
+			m.hosts.Override(hostName, lock, nil)
+			m.Advance(5 * time.Minute)
+			assert.True(t, m.host().Locked)
+			assert.Equal(t, v1alpha1.ReasonHealthy, m.Condition(m.system, v1alpha1.ConditionDegraded).Reason)
+		})
+	}
+}
+
 func TestLeavingThePoolStopsTheDownload(t *testing.T) {
 	m := newMachine(suite.World(t), sim.LocksAfterSwitch)
 	defer m.hosts.HoldDownloads()()

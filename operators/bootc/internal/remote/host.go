@@ -42,6 +42,13 @@ func Exited(err error) bool {
 	return exited
 }
 
+// Unknown says whether err is bootc's verdict that it has no such option.
+func Unknown(err error) bool {
+	const usageError = 2
+	exit, exited := errors.AsType[*ExitError](err)
+	return exited && exit.code == usageError
+}
+
 // Status reads the boot entries.
 func (h Host) Status(ctx context.Context) (HostStatus, error) {
 	output, err := h.read(ctx, "bootc", "status", "--json", "--format-version=1")

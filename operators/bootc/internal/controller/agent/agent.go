@@ -34,9 +34,8 @@ type agent struct {
 // memory lasts until the process ends, as it does in any reboot.
 type memory struct {
 	// tidy is true when no download of ours runs and no pull secret of ours is on the host.
-	tidy bool
-	// lockTried is the last staged image that the host was asked to lock.
-	lockTried string
+	tidy     bool
+	unlocked lockFailure
 	// rebootedAt is when the host accepted a reboot.
 	rebootedAt time.Time
 	retry      retry

@@ -113,10 +113,10 @@ func (a *agent) untilOvertaken(ctx context.Context, node *v1alpha1.BootcNode) (c
 	return ctx, func() { cancel(nil) }
 }
 
-// lockStaged locks an entry that no reboot may boot yet. A host that refuses is asked once per entry.
+// lockStaged locks an entry that no reboot may boot yet. A host that cannot lock is asked once per entry.
 func (a *agent) lockStaged(ctx context.Context, node *v1alpha1.BootcNode) error {
 	staged := node.Status.Staged
-	if staged == nil || staged.DownloadOnly || (driver.Memory[memory](ctx).lockTried == staged.ImageDigest && !driver.Requested(ctx)) {
+	if staged == nil || staged.DownloadOnly || driver.Memory[memory](ctx).unlocked.stands(ctx, staged.ImageDigest) {
 		return nil
 	}
 	return a.withLogins(ctx, node, plan.Change{Verb: "lock", Kind: "Image", Name: staged.Image}, func(ctx context.Context) error {
@@ -127,7 +127,7 @@ func (a *agent) lockStaged(ctx context.Context, node *v1alpha1.BootcNode) error 
 func (a *agent) lock(ctx context.Context, node *v1alpha1.BootcNode) error {
 	switch err := a.host.Lock(ctx); {
 	case remote.Exited(err):
-		driver.Memory[memory](ctx).lockTried = node.Status.Staged.ImageDigest
+		driver.Memory[memory](ctx).unlocked.note(ctx, node.Status.Staged.ImageDigest, remote.Unknown(err))
 		driver.Log(ctx).Info("the host cannot lock the staged image", "cause", redact.Text(ctx, err.Error()))
 		return nil
 	case err != nil:
@@ -136,7 +136,7 @@ func (a *agent) lock(ctx context.Context, node *v1alpha1.BootcNode) error {
 	asked := node.Status.Staged.ImageDigest
 	host, err := a.observe(ctx, node)
 	if err == nil && host.Staged != nil && !host.Staged.DownloadOnly {
-		driver.Memory[memory](ctx).lockTried = asked
+		driver.Memory[memory](ctx).unlocked.note(ctx, asked, true)
 	}
 	return err
 }
