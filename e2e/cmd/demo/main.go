@@ -55,7 +55,9 @@ func run() int {
 		return 0
 	}
 	// The signals stay caught to the end, so that a second Ctrl-C cannot cut the clean-up short.
-	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// SIGPIPE must neither skip the clean-up nor end the demo: a reply to a killed operator raises it too.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	switch err := d.run(ctx); {
 	case err == nil:
 		return 0

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"regexp"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 	"unicode/utf8"
 
@@ -87,7 +89,9 @@ func (s *screen) redraw(permanent, live []string) {
 		text.WriteString("\x1b[?7l" + line + "\x1b[?7h\n")
 	}
 	s.live = live
-	_, _ = s.out.WriteString(text.String()) // A closed pipe ends the demo through SIGPIPE.
+	if _, err := s.out.WriteString(text.String()); errors.Is(err, syscall.EPIPE) {
+		_ = syscall.Kill(os.Getpid(), syscall.SIGHUP) // Nobody is reading, so end as on a hang-up.
+	}
 }
 
 // spin shows a spinner while work runs.
