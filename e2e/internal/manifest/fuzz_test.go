@@ -13,13 +13,19 @@ func FuzzDocuments(f *testing.F) {
 	for _, seed := range []string{
 		"apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n--- # next\n[", `{"kind":"List","items":[{"kind":"List","items":[7]}]}`,
 		"a: &a [*a]", "a: 1\na: 2", "apiVersion: a/b/c\nkind: K\nmetadata: {name: a}", "...\n---\n\n# nothing",
+		strings.Repeat("[\n---\n", 200),
 	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, content string) {
 		set := &Set{read: map[string]*unstructured.Unstructured{}}
 		set.parse("f", content+"\n---\napiVersion: last.test/v1\nkind: Last\nmetadata: {name: last}")
-		require.NotNil(t, set.Find("last.test", "Last", "", "last"))
+		if len(set.Refused) > maxBadDocuments {
+			require.Len(t, set.Refused, maxBadDocuments+1)
+			require.Contains(t, set.Refused[maxBadDocuments].Why, "limit of 100 bad documents")
+		} else {
+			require.NotNil(t, set.Find("last.test", "Last", "", "last"))
+		}
 		for _, object := range set.Objects {
 			require.NotContains(t, []string{object.GetAPIVersion(), object.GetKind(), object.GetName()}, "")
 		}

@@ -18,7 +18,11 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-const maxFileSize = 10 << 20
+const (
+	maxFileSize = 10 << 20
+	// Each bad document costs a pass over the lines before it.
+	maxBadDocuments = 100
+)
 
 // Refusal is a document or object that could not be used, and why.
 type Refusal struct{ What, Why string }
@@ -80,10 +84,14 @@ func readText(path string) (string, error) {
 var documentStart = regexp.MustCompile(`(?m)^---([ \t]+#.*|[ \t]*)$`)
 
 func (s *Set) parse(file, content string) {
-	line := 1
+	line, bad := 1, 0
 	for _, document := range documentStart.Split(content, -1) {
 		objects, err := decode(document)
 		if err != nil {
+			if bad++; bad > maxBadDocuments {
+				s.Refuse(fmt.Sprintf("%s:%d", file, line), fmt.Sprintf("the rest is not read: the file has more than the limit of %d bad documents", maxBadDocuments))
+				return
+			}
 			// With the earlier lines blanked, the parser counts lines as the user's editor does.
 			_, err = decode(strings.Repeat("\n", line-1) + document)
 			first := line + len(document) - len(strings.TrimLeft(document, "\n"))

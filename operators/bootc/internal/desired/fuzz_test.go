@@ -1,7 +1,12 @@
 package desired
 
 import (
+	"bytes"
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/x509"
 	"encoding/json"
+	"encoding/pem"
 	"strings"
 	"testing"
 	"time"
@@ -100,5 +105,29 @@ func FuzzSlot(f *testing.F) {
 		again, err := json.Marshal(read(string(stored)))
 		require.NoError(t, err)
 		require.Equal(t, string(stored), string(again))
+	})
+}
+
+// FuzzPublicKey checks that an accepted key is the one in the text, and that a refusal quotes nothing: it may be a private key.
+func FuzzPublicKey(f *testing.F) {
+	private, err := ecdsa.ParseRawPrivateKey(elliptic.P256(), bytes.Repeat([]byte{7}, 32))
+	require.NoError(f, err)
+	der, err := x509.MarshalPKIXPublicKey(&private.PublicKey)
+	require.NoError(f, err)
+	f.Add(" \n", "PUBLIC KEY", der)
+	f.Add("hunter2\n", "PRIVATE KEY", []byte("hunter2"))
+	f.Add(string(pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: der})), "PUBLIC KEY", der)
+	f.Fuzz(func(t *testing.T, before, kind string, der []byte) {
+		key, err := parseKey(before + string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der})))
+		if err != nil {
+			require.NotContains(t, err.Error(), "hunter2")
+			return
+		}
+		require.Equal(t, elliptic.P256(), key.Curve)
+		if kind == "PUBLIC KEY" && strings.HasSuffix("\n"+before, "\n") {
+			given, err := x509.ParsePKIXPublicKey(der)
+			require.NoError(t, err)
+			require.True(t, key.Equal(given))
+		}
 	})
 }

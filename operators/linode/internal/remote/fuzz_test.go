@@ -60,3 +60,31 @@ func FuzzReply(f *testing.F) {
 		require.Equal(t, before+1, calls)
 	})
 }
+
+// FuzzBucketEndpoint checks that bootstrap data goes only to the endpoint's host, and that no error shows a password.
+func FuzzBucketEndpoint(f *testing.F) {
+	for _, seed := range []string{"store.invalid", "http://store.invalid:9000/", "https://u:hunter2@store.invalid", "store.invalid/path", "ftp://a"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, endpoint string) {
+		var sent *http.Request
+		bucket, err := remote.OpenBucket(recorder{&sent}, remote.BucketAccess{Endpoint: endpoint, Bucket: "data", AccessKey: "a", SecretKey: "b", PathStyle: true})
+		if err != nil {
+			require.False(t, strings.Contains(endpoint, ":hunter2@") && strings.Contains(err.Error(), ":hunter2@"))
+			return
+		}
+		if _, err = bucket.Has(t.Context(), "key"); err == nil && !strings.Contains(endpoint, "amazonaws") {
+			require.Equal(t, "/data/key", sent.URL.Path)
+			require.Equal(t, sent.URL.Scheme == "http", strings.HasPrefix(strings.ToLower(endpoint), "http://"))
+			require.True(t, strings.Contains(endpoint, sent.URL.Hostname()) || strings.Contains(endpoint, "%"))
+		}
+	})
+}
+
+// recorder keeps the request, sends nothing, and answers that nothing is there.
+type recorder struct{ sent **http.Request }
+
+func (r recorder) RoundTrip(req *http.Request) (*http.Response, error) {
+	*r.sent = req
+	return &http.Response{StatusCode: http.StatusNotFound, Header: http.Header{}, Body: http.NoBody, Request: req}, nil
+}

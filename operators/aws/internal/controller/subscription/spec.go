@@ -75,7 +75,7 @@ func fields(s *snsv1.SubscriptionSpec) []engine.Field {
 	}
 }
 
-var password = regexp.MustCompile(`^(https?://[^/:@]*:)[^/]*@`)
+var password = regexp.MustCompile(`^(https?://[^/?#:@]*:)[^/?#]*@`)
 
 // sameEndpoint allows for SNS masking the password of a URL.
 func sameEndpoint(wanted, actual string) bool {
