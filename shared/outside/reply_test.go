@@ -47,6 +47,9 @@ func get(t *testing.T, serve http.HandlerFunc) error {
 	return reply.Body.Close()
 }
 
+// maxAllocated counts garbage too, and the race detector doubles that.
+const maxAllocated = 8 * defaultMaxBytes
+
 func allocatedBy(run func()) uint64 {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
@@ -62,7 +65,7 @@ func TestAnEndlessReplyIsReadOnlyToItsLimit(t *testing.T) {
 		assert.EqualError(t, err, "the reply is larger than the limit of 10 MiB")
 	})
 	assert.EqualValues(t, defaultMaxBytes+1, read.Load())
-	assert.Less(t, allocated, uint64(3*defaultMaxBytes))
+	assert.Less(t, allocated, uint64(maxAllocated))
 	assert.Zero(t, sharedInUse.Load())
 }
 
@@ -82,7 +85,7 @@ func TestACompressedReplyOrErrorCountsAtItsFullSize(t *testing.T) {
 				_, _ = w.Write(gibibyte)
 			}), "limit of 10 MiB")
 		})
-		assert.Less(t, allocated, uint64(4*defaultMaxBytes))
+		assert.Less(t, allocated, uint64(maxAllocated))
 	}
 }
 
