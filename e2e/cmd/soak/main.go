@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,6 +47,11 @@ func run() int {
 	}
 	fmt.Printf("Seed %d. To run it again: %s\n", o.Seed, rerun)
 
+	// The API server and etcd inherit this, and spend much of their time collecting garbage without it.
+	if err := os.Setenv("GOGC", cmp.Or(os.Getenv("GOGC"), "400")); err != nil {
+		fmt.Fprintln(os.Stderr, "soak:", err)
+		return exitFailed
+	}
 	// The signals stay caught to the end, so that a second Ctrl-C cannot cut the clean-up short.
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// A closed stdout must not skip the clean-up. Nor may SIGPIPE end the run: a reply to a killed process raises it too.

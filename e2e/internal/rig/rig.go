@@ -190,7 +190,7 @@ func (r *Rig) startControlPlane(context.Context) error {
 // RestartAPIServer stops the rig's own API server, runs meanwhile, and starts it on the same port and etcd.
 func (r *Rig) RestartAPIServer(meanwhile func()) error {
 	if err := r.apiServer.Stop(); err != nil {
-		return fmt.Errorf("stop the API server: %w", err)
+		r.log.Info("the API server was slow to stop, and was killed", "cause", err)
 	}
 	meanwhile()
 	if err := r.apiServer.Start(); err != nil {

@@ -148,9 +148,9 @@ func (r *run) restartAPIServer(storm context.Context) error {
 	random := r.random("API server", "restarts")
 	gap := min(longestRestartGap, r.Duration)
 	for wait := between(random, gap/5, gap*3/5); sleep(storm, wait); wait = between(random, gap*4/5, gap) {
-		outage := between(random, 0, longestOutage)
+		outage := between(random, time.Second, longestOutage)
 		r.tally.log("stopping the API server for %s", outage)
-		if err := r.rig.RestartAPIServer(func() { sleep(storm, outage) }); err != nil {
+		if err := r.rig.RestartAPIServer(func() { time.Sleep(outage) }); err != nil {
 			return err
 		}
 		for _, o := range r.operators {

@@ -67,7 +67,9 @@ type operator struct {
 // Run soaks the operators, and returns the first broken promise.
 func Run(ctx context.Context, options Options) (err error) {
 	r := &run{Options: options, began: time.Now()}
-	if r.rig, err = rig.Start(ctx, rig.Options{Root: r.Root, Parts: r.Parts}); err != nil {
+	// Without this, a stopping API server waits a minute for watches that began during its shutdown.
+	flags := map[string]string{"shutdown-send-retry-after": "true"}
+	if r.rig, err = rig.Start(ctx, rig.Options{Root: r.Root, Parts: r.Parts, ServerFlags: flags}); err != nil {
 		return err
 	}
 	defer r.rig.Stop()

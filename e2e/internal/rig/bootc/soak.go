@@ -47,9 +47,9 @@ func (p *part) Soak(string) (soak.Workload, error) {
 	}
 	pools := &soak.Family{Name: "pool", Max: 1, Manifest: poolManifest, Expect: expectPool(nodes)}
 	return soak.Workload{
-		Pace: 3 * time.Second, Families: []*soak.Family{nodes, bystander, pools}, Observe: p.soakResources,
+		Pace: 2 * time.Second, Families: []*soak.Family{nodes, bystander, pools}, Observe: p.soakResources,
 		IsCreate: func(_ *http.Request, body []byte) bool {
-			return bytes.Contains(body, []byte(`"switch"`)) || bytes.Contains(body, []byte(`"upgrade"`))
+			return bytes.Contains(body, []byte(`"systemd-run"`)) || bytes.Contains(body, []byte(`"upgrade"`))
 		},
 		NodeOf: func(r *http.Request) string { return path.Base(r.URL.Path) },
 	}, nil
