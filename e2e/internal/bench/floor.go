@@ -37,7 +37,7 @@ type write struct {
 }
 
 // measureFloor times a plain client that makes the same writes, and as many calls to a cloud that only
-// waits. It reads nothing, watches nothing and decides nothing. The operator must be stopped.
+// waits. It reads nothing, watches nothing and decides nothing. The operator must be stopped; the stand-ins go on.
 func (s *stage) measureFloor(ctx context.Context, setup, work []request, calls int) (time.Duration, error) {
 	api, err := rest.HTTPClientFor(s.rig.Config)
 	if err != nil {
@@ -62,10 +62,10 @@ func (s *stage) measureFloor(ctx context.Context, setup, work []request, calls i
 
 	jobs := jobsOf(work, calls)
 	created, began := make(chan *job, len(jobs)), time.Now()
-	group, ctx := errgroup.WithContext(ctx)
+	group, running := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		defer close(created)
-		return rig.Each(ctx, jobs, func(ctx context.Context, j *job) error {
+		return rig.Each(running, jobs, func(ctx context.Context, j *job) error {
 			defer func() { created <- j }()
 			return send(ctx, j.users)
 		})
@@ -74,18 +74,21 @@ func (s *stage) measureFloor(ctx context.Context, setup, work []request, calls i
 		group.Go(func() error {
 			for j := range created {
 				for range j.calls {
-					if err := (write{method: http.MethodGet}).send(ctx, cloud.Client(), cloud.URL); err != nil {
+					if err := (write{method: http.MethodGet}).send(running, cloud.Client(), cloud.URL); err != nil {
 						return err
 					}
 				}
-				if err := send(ctx, j.rest); err != nil {
+				if err := send(running, j.rest); err != nil {
 					return err
 				}
 			}
 			return nil
 		})
 	}
-	err = group.Wait()
+	if err := group.Wait(); err != nil {
+		return 0, err
+	}
+	err = s.awaitCount(ctx, "Ready", s.size, func() int { return s.states.count(floorTenant).ready })
 	return time.Since(began), err
 }
 
@@ -113,7 +116,8 @@ func jobsOf(work []request, calls int) []*job {
 	var jobs []*job
 	byName := map[string]*job{}
 	for _, r := range work {
-		if r.isRead() || r.ResponseStatus.Code >= http.StatusMultipleChoices || !strings.Contains(r.ObjectRef.Name, scaleTenant) {
+		byStandIn := !r.byOperator() && r.Verb != "create"
+		if r.isRead() || byStandIn || r.ResponseStatus.Code >= http.StatusMultipleChoices || !strings.Contains(r.ObjectRef.Name, scaleTenant) {
 			continue
 		}
 		name := objectName.FindString(r.ObjectRef.Name)

@@ -167,7 +167,6 @@ func (r *scaleRun) timeEdit(ctx context.Context, round int) (time.Duration, erro
 
 func (r *scaleRun) floor(ctx context.Context) (err error) {
 	r.say("replaying the same writes and calls with a plain client")
-	r.stopStandIn()
 	r.Floor, err = r.measureFloor(ctx, r.setup, r.work, r.Create.Calls)
 	return err
 }

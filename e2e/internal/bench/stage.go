@@ -30,7 +30,6 @@ type stage struct {
 	states *states
 
 	dir, profileAddress string
-	stopStandIn         context.CancelFunc
 }
 
 func newStage(ctx context.Context, o Options, t trial) (_ *stage, err error) {
@@ -84,9 +83,8 @@ func (s *stage) install(ctx context.Context) (err error) {
 	if s.states, err = followStates(ctx, s.env, s.load.Kind); err != nil {
 		return err
 	}
-	standIn, stop := context.WithCancel(ctx)
-	if s.stopStandIn = stop; s.load.StandIn != nil {
-		if err := s.load.StandIn(standIn); err != nil {
+	if s.load.StandIn != nil {
+		if err := s.load.StandIn(ctx); err != nil {
 			return err
 		}
 	}

@@ -78,8 +78,8 @@ func (s *stage) awaitCount(ctx context.Context, what string, want int, now func(
 		switch have := now(); {
 		case have >= want:
 			return nil
-		case s.pod.Exited():
-			return fmt.Errorf("the operator exited with status %d", s.pod.ExitCode())
+		case s.rig.Crashed() != nil:
+			return s.rig.Crashed()
 		case have != last:
 			last, moved = have, time.Now()
 		case time.Since(moved) > time.Minute:
