@@ -2,7 +2,9 @@ package remote
 
 import (
 	"context"
+	"maps"
 	"reflect"
+	"slices"
 	"time"
 )
 
@@ -22,17 +24,17 @@ type polled interface {
 // in place, so answers can share them.
 type feed[T any] struct {
 	*account
-	fetch func(context.Context) (map[int]T, error)
+	fetch func(context.Context) (map[int]*T, error)
 	// turn admits one fetch at a time.
 	turn chan struct{}
 
-	items map[int]T
+	items map[int]*T
 	// A fetch counts only if it began in the present era. expire starts a new one.
 	era, itemsEra int
 	fetchedAt     time.Time
 	last          attempt
 	// edits are our changes since the running fetch began, which its result may lack.
-	edits    []func(map[int]T)
+	edits    []func(map[int]*T)
 	watches  map[Key]*watch[T]
 	lastUsed time.Time
 }
@@ -45,19 +47,37 @@ type attempt struct {
 	err         error
 }
 
-// watch holds one object's questions. Each reports whether its answer has changed.
+// watch holds one object's questions.
 type watch[T any] struct {
-	questions []func(map[int]T) (changed bool)
+	questions []question[T]
 	hurried   bool
 }
 
-func feedOf[T any](a *account, name string, fetch func(context.Context) (map[int]T, error)) *feed[T] {
+// question picks items. Only those that have changed are asked again, so a change costs the same in a long list.
+type question[T any] struct {
+	picks func(id int, item *T) bool
+	// whichOnly says that it does not matter what else changes in a picked item.
+	whichOnly bool
+}
+
+func (q question[T]) isAffectedBy(c change[T]) bool {
+	was, is := c.before != nil && q.picks(c.id, c.before), c.after != nil && q.picks(c.id, c.after)
+	return was != is || is && !q.whichOnly
+}
+
+// change is one item that came, went or differs.
+type change[T any] struct {
+	id            int
+	before, after *T
+}
+
+func feedOf[T any](a *account, name string, fetch func(context.Context) (map[int]*T, error)) *feed[T] {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.feeds[name] == nil {
 		a.feeds[name] = &feed[T]{
 			account: a, fetch: fetch, turn: make(chan struct{}, 1),
-			items: map[int]T{}, era: 1, watches: map[Key]*watch[T]{},
+			items: map[int]*T{}, era: 1, watches: map[Key]*watch[T]{},
 		}
 	}
 	f := a.feeds[name].(*feed[T])
@@ -65,21 +85,26 @@ func feedOf[T any](a *account, name string, fetch func(context.Context) (map[int
 	return f
 }
 
-// ask answers a question from a list no older than maxAge, and watches the answer for key.
-func ask[T, A any](ctx context.Context, f *feed[T], key Key, maxAge time.Duration, question func(map[int]T) A) (A, error) {
+// ask answers a question from a list no older than maxAge, oldest item first, and watches the answer for key.
+func (f *feed[T]) ask(ctx context.Context, key Key, maxAge time.Duration, q question[T]) ([]T, error) {
 	if err := f.refresh(ctx, maxAge); err != nil {
-		var none A
-		return none, err
+		return nil, err
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	answer := question(f.items)
-	latest, w := answer, f.watchOf(key)
-	w.questions = append(w.questions, func(items map[int]T) bool {
-		before := latest
-		latest = question(items)
-		return !reflect.DeepEqual(before, latest)
-	})
+	w := f.watchOf(key)
+	w.questions = append(w.questions, q)
+	var ids []int
+	for id, item := range f.items {
+		if q.picks(id, item) {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	var answer []T
+	for _, id := range ids {
+		answer = append(answer, *f.items[id])
+	}
 	return answer, nil
 }
 
@@ -151,29 +176,41 @@ func (f *feed[T]) load(ctx context.Context) error {
 	for _, edit := range f.edits {
 		edit(items)
 	}
-	f.items, f.itemsEra, f.fetchedAt, f.edits = items, f.last.era, f.last.began, nil
-	f.notify(Key{})
+	f.itemsEra, f.fetchedAt, f.edits = f.last.era, f.last.began, nil
+	f.replace(items, Key{})
 	return nil
 }
 
 // edit records a change that an object made or saw. It must be safe to apply twice.
-func (f *feed[T]) edit(by Key, change func(map[int]T)) {
+func (f *feed[T]) edit(by Key, apply func(map[int]*T)) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	change(f.items)
+	items := maps.Clone(f.items)
+	apply(items)
 	if f.last.running {
-		f.edits = append(f.edits, change)
+		f.edits = append(f.edits, apply)
 	}
-	f.notify(by)
+	f.replace(items, by)
 }
 
-func (f *feed[T]) notify(except Key) {
-	for key, w := range f.watches {
-		changed := false
-		for _, question := range w.questions {
-			changed = question(f.items) || changed
+// replace stores the items, and wakes the other objects whose answers that changes.
+func (f *feed[T]) replace(items map[int]*T, except Key) {
+	var changes []change[T]
+	for id, after := range items {
+		if before := f.items[id]; before != after && !reflect.DeepEqual(before, after) {
+			changes = append(changes, change[T]{id, before, after})
 		}
-		if changed && key != except {
+	}
+	for id, before := range f.items {
+		if items[id] == nil {
+			changes = append(changes, change[T]{id, before, nil})
+		}
+	}
+	if f.items = items; len(changes) == 0 {
+		return
+	}
+	for key, w := range f.watches {
+		if key != except && slices.ContainsFunc(w.questions, func(q question[T]) bool { return slices.ContainsFunc(changes, q.isAffectedBy) }) {
 			f.wake(key)
 		}
 	}

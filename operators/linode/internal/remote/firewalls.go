@@ -55,16 +55,14 @@ func (p Protected) is(e linodego.FirewallDeviceEntity) bool { return e.Type == p
 
 // AttachedTo returns the IDs of the firewalls that protect something. What else they protect wakes nobody.
 func AttachedTo(ctx context.Context, list List[linodego.Firewall], p Protected) ([]int, error) {
-	return ask(ctx, list.feed, list.key, list.maxAge, func(firewalls map[int]linodego.Firewall) []int {
-		var ids []int
-		for id, f := range firewalls {
-			if slices.ContainsFunc(f.Entities, p.is) {
-				ids = append(ids, id)
-			}
-		}
-		slices.Sort(ids)
-		return ids
+	firewalls, err := list.feed.ask(ctx, list.key, list.maxAge, question[linodego.Firewall]{
+		picks: func(_ int, f *linodego.Firewall) bool { return slices.ContainsFunc(f.Entities, p.is) }, whichOnly: true,
 	})
+	var ids []int
+	for _, f := range firewalls {
+		ids = append(ids, f.ID)
+	}
+	return ids, err
 }
 
 // SetFirewall makes a firewall the only one of an instance or NodeBalancer. An ID of 0 leaves it with none.

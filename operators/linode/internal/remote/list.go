@@ -48,15 +48,15 @@ func listOf[T any](c *Client, calls calls[T]) List[T] {
 	if calls.trim == nil {
 		calls.trim = func(*T) {}
 	}
-	fetch := func(ctx context.Context) (map[int]T, error) {
+	fetch := func(ctx context.Context) (map[int]*T, error) {
 		all, err := pages(ctx, calls.list)
 		if err != nil {
 			return nil, fmt.Errorf("list %s: %w", calls.name, err)
 		}
-		items := make(map[int]T, len(all))
+		items := make(map[int]*T, len(all))
 		for _, item := range all {
 			calls.trim(&item)
-			items[calls.summarize(item).ID] = item
+			items[calls.summarize(item).ID] = &item
 		}
 		if _, lacksID := items[0]; lacksID {
 			return nil, nonsense()
@@ -121,32 +121,17 @@ func (l List[T]) All(ctx context.Context) ([]T, error) {
 // Where returns the resources that match, oldest first. The poller calls match
 // after the pass has ended, so it must not read what the pass changes.
 func (l List[T]) Where(ctx context.Context, match func(T) bool) ([]T, error) {
-	matches, err := ask(ctx, l.feed, l.key, l.maxAge, func(items map[int]T) []T {
-		var matches []T
-		for _, item := range items {
-			if match(item) {
-				matches = append(matches, item)
-			}
-		}
-		slices.SortFunc(matches, func(a, b T) int { return l.summarize(a).ID - l.summarize(b).ID })
-		return matches
-	})
-	return slices.Clone(matches), err
+	return l.feed.ask(ctx, l.key, l.maxAge, question[T]{picks: func(_ int, item *T) bool { return match(*item) }})
 }
 
 // Get returns a resource. A list can miss one, so only a 404 on its ID means that it is gone.
 func (l List[T]) Get(ctx context.Context, id int) (item T, found bool, err error) {
-	listed, err := ask(ctx, l.feed, l.key, l.maxAge, func(items map[int]T) *T {
-		if item, ok := items[id]; ok {
-			return &item
-		}
-		return nil
-	})
+	listed, err := l.feed.ask(ctx, l.key, l.maxAge, question[T]{picks: func(other int, _ *T) bool { return other == id }})
 	switch {
 	case err != nil:
 		return item, false, err
-	case listed != nil:
-		return *listed, true, nil
+	case len(listed) > 0:
+		return listed[0], true, nil
 	}
 	item, err = l.Confirm(ctx, id)
 	return item, err == nil, ignoreNotFound(err)
@@ -197,20 +182,20 @@ func (l List[T]) store(item *T, err error) (T, error) {
 	if id == 0 {
 		return none, nonsense()
 	}
-	l.feed.edit(l.key, func(items map[int]T) { items[id] = *item })
+	l.feed.edit(l.key, func(items map[int]*T) { items[id] = new(*item) })
 	return *item, nil
 }
 
 func (l List[T]) drop(id int) {
-	l.feed.edit(l.key, func(items map[int]T) { delete(items, id) })
+	l.feed.edit(l.key, func(items map[int]*T) { delete(items, id) })
 }
 
 // amend changes a copy of each resource in the list.
 func (l List[T]) amend(change func(*T)) {
-	l.feed.edit(l.key, func(items map[int]T) {
+	l.feed.edit(l.key, func(items map[int]*T) {
 		for id, item := range items {
-			change(&item)
-			items[id] = item
+			items[id] = new(*item)
+			change(items[id])
 		}
 	})
 }
