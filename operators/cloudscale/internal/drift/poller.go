@@ -124,9 +124,9 @@ func pollAccount(ctx context.Context, objects map[Object]map[string]view) {
 			break // passes would only add to the load
 		}
 		// A 404 is the members of a pool that is gone. Any other failure is for every object to report.
-		failed := err != nil && !remote.IsNotFound(err)
+		failed, now := err != nil && !remote.IsNotFound(err), newListing(all)
 		for obj, views := range objects {
-			if v, seen := views[name]; failed || seen && (err != nil || v.differs(all)) {
+			if v, seen := views[name]; failed || seen && (err != nil || v.differs(now)) {
 				woken[obj] = true
 			}
 		}

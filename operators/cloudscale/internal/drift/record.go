@@ -29,19 +29,37 @@ type view struct {
 // outdated is the state of a resource that the pass has changed and not read again.
 const outdated = "\x00"
 
-// differs reports whether a resource that was seen has changed or gone, or a list would now show another.
-func (v view) differs(all []remote.Resource) bool {
-	present := 0
+// listing is one collection as it is now, indexed so that a view costs the same in a long one.
+type listing struct {
+	states map[string]string
+	tagged map[remote.Tag][]string
+}
+
+func newListing(all []remote.Resource) listing {
+	l := listing{map[string]string{}, map[remote.Tag][]string{}}
 	for _, resource := range all {
-		state, seen := v.states[resource.ID()]
-		if seen && state != resource.State() || !seen && slices.ContainsFunc(v.asked, resource.Metadata().Tags.Has) {
-			return true
-		}
-		if seen {
-			present++
+		id := resource.ID()
+		l.states[id], l.tagged[remote.Tag{}] = resource.State(), append(l.tagged[remote.Tag{}], id)
+		for key, value := range resource.Metadata().Tags {
+			tag := remote.Tag{Key: key, Value: value}
+			l.tagged[tag] = append(l.tagged[tag], id)
 		}
 	}
-	return present < len(v.states)
+	return l
+}
+
+// differs reports whether a resource that was seen has changed or gone, or a list would now show another.
+func (v view) differs(now listing) bool {
+	for id, state := range v.states {
+		if current, exists := now.states[id]; !exists || current != state {
+			return true
+		}
+	}
+	unseen := func(id string) bool {
+		_, seen := v.states[id]
+		return !seen
+	}
+	return slices.ContainsFunc(v.asked, func(tag remote.Tag) bool { return slices.ContainsFunc(now.tagged[tag], unseen) })
 }
 
 func (r *record) snapshot() map[string]view {
