@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -23,13 +24,19 @@ type unseen struct {
 }
 
 // versions maps a name to the resourceVersion that the cache must reach. "" means that it is unknown.
-type versions map[string]string
+type versions struct {
+	// mu is for await, since hosts are written side by side.
+	mu     sync.Mutex
+	byName map[string]string
+}
 
 func (v *versions) await(name, version string) {
-	if *v == nil {
-		*v = versions{}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.byName == nil {
+		v.byName = map[string]string{}
 	}
-	(*v)[name] = version
+	v.byName[name] = version
 }
 
 func (r *reconciler) observe(ctx context.Context, pool *v1alpha1.BootcNodePool, policy *desired.Policy) (desired.Input, error) {
@@ -51,7 +58,7 @@ func (r *reconciler) hosts(ctx context.Context, pool *v1alpha1.BootcNodePool) ([
 		}
 	}
 	nodes, systems, writes := byName(nodeList.Items), byName(osList.Items), driver.Memory[unseen](ctx)
-	if err := catchUp(ctx, r.env.Client, systems, writes.bootcNodes); err != nil {
+	if err := catchUp(ctx, r.env.Client, systems, writes.bootcNodes.byName); err != nil {
 		return nil, err
 	}
 	hosts := make([]desired.Host, 0, len(nodes))
@@ -60,7 +67,7 @@ func (r *reconciler) hosts(ctx context.Context, pool *v1alpha1.BootcNodePool) ([
 			writes.nodes.await(name, "") // only a live read may say that a member's Node is gone
 		}
 	}
-	if err := catchUp(ctx, r.env.Client, nodes, writes.nodes); err != nil {
+	if err := catchUp(ctx, r.env.Client, nodes, writes.nodes.byName); err != nil {
 		return nil, err
 	}
 	for name, node := range nodes {
@@ -94,7 +101,7 @@ func byName[T any, P objectOf[T]](items []T) map[string]P {
 }
 
 // catchUp replaces cached objects that are behind with live ones, and forgets those that no longer are.
-func catchUp[T any, P objectOf[T]](ctx context.Context, live client.Reader, cached map[string]P, awaited versions) error {
+func catchUp[T any, P objectOf[T]](ctx context.Context, live client.Reader, cached map[string]P, awaited map[string]string) error {
 	for name, version := range awaited {
 		old, inCache := cached[name]
 		if inCache && reached(old.GetResourceVersion(), version) {

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -17,45 +19,80 @@ import (
 	"github.com/quintet-operators/quintet/shared/status"
 )
 
-// followUp is when the pass after a write comes. Our own writes start none.
-const followUp = 50 * time.Millisecond
+const (
+	// followUp is when the pass after a write comes. Our own writes start none.
+	followUp = 50 * time.Millisecond
+	// A few hosts are quick enough one after another.
+	hostsPerWorker = 10
+)
 
 // errStale means that a step was decided on a view that no longer holds.
 var errStale = driver.Waiting(status.Progressing, "a node changed meanwhile; looking again")
 
-// carryOut takes the steps in order. A host's error ends only that host's steps.
+// carryOut takes each host's steps in order. An error ends only that host's steps.
 func (r *reconciler) carryOut(ctx context.Context, pool *v1alpha1.BootcNodePool, decision desired.Decision, drift bool) error {
 	if plan.Planning(ctx) {
 		return preview(ctx, pool, decision)
 	}
-	var (
-		w      writer
-		failed bool
-		stale  error
-		errs   []error
-	)
-	for _, step := range decision.Steps {
-		if step.Host.Name != w.host.Name {
-			w, failed = writer{env: r.env, pool: pool, host: step.Host, unseen: driver.Memory[unseen](ctx)}, false
+	hosts, writes := byHost(decision.Steps), driver.Memory[unseen](ctx)
+	errs := make([]error, len(hosts))
+	var running errgroup.Group
+	running.SetLimit(min(r.env.Concurrency, 1+len(hosts)/hostsPerWorker))
+	for i, steps := range hosts {
+		takeSteps := func() error {
+			errs[i] = r.takeAll(ctx, &writer{env: r.env, pool: pool, host: steps[0].Host, unseen: writes}, steps, drift)
+			return nil
 		}
-		if failed || ctx.Err() != nil {
+		if !slices.ContainsFunc(steps, concernsSlot) {
+			running.Go(takeSteps)
 			continue
 		}
-		err := r.take(ctx, &w, step, changeOf(pool, step, drift))
-		switch failed = err != nil; {
+		_ = running.Wait()
+		_ = takeSteps()
+	}
+	_ = running.Wait()
+
+	stale := slices.Contains(errs, errStale)
+	errs = slices.DeleteFunc(append(errs, ctx.Err()), func(err error) bool { return err == nil || errors.Is(err, errStale) })
+	if len(errs) == 0 && stale {
+		return errStale
+	}
+	return errors.Join(errs[:min(len(errs), 10)]...)
+}
+
+// byHost splits the steps where their host changes.
+func byHost(steps []desired.Step) [][]desired.Step {
+	var hosts [][]desired.Step
+	for i, step := range steps {
+		if i == 0 || step.Host.Name != steps[i-1].Host.Name {
+			hosts = append(hosts, nil)
+		}
+		hosts[len(hosts)-1] = append(hosts[len(hosts)-1], step)
+	}
+	return hosts
+}
+
+// concernsSlot marks the steps that give, use or free a slot. They are few, and are logged in order.
+func concernsSlot(step desired.Step) bool {
+	return step.Slot != nil || step.Action == desired.Approve || step.Action == desired.Evict
+}
+
+func (r *reconciler) takeAll(ctx context.Context, w *writer, steps []desired.Step, drift bool) error {
+	for _, step := range steps {
+		if ctx.Err() != nil {
+			return nil // carryOut reports it once
+		}
+		switch err := r.take(ctx, w, step, changeOf(w.pool, step, drift)); {
 		case errors.Is(err, errStale) || apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err):
-			stale = errStale
 			driver.Again(ctx, followUp)
+			return errStale
 		case err != nil:
-			errs = append(errs, fmt.Errorf("%s %s: %w", step.Action, step.Host.Name, err))
+			return fmt.Errorf("%s %s: %w", step.Action, step.Host.Name, err)
 		case step.Action != desired.Evict:
 			driver.Again(ctx, followUp)
 		}
 	}
-	if errs = append(errs, ctx.Err()); errs[0] != nil {
-		return errors.Join(errs[:min(len(errs), 10)]...)
-	}
-	return stale
+	return nil
 }
 
 func (r *reconciler) take(ctx context.Context, w *writer, step desired.Step, change plan.Change) error {
