@@ -119,7 +119,7 @@ func run(ctx context.Context, op Operator, p Process, o *options, logs slog.Hand
 		return set
 	}
 	if p.Events == nil {
-		p.Events = mgr.GetEventRecorder(op.Name + "-operator")
+		p.Events = newRecorder(lifetime, mgr.GetClient(), op.Name+"-operator")
 	}
 	a, err := assemble(lifetime, op, p, o, mgr.GetScheme(), logs)
 	if err != nil {
@@ -149,6 +149,7 @@ func newManager(op Operator, p Process, o *options, log logr.Logger) (ctrlmanage
 	}
 	options := ctrlmanager.Options{
 		Scheme:                        scheme,
+		MapperProvider:                newMapper,
 		Logger:                        log.V(1), // its start and stop lines are noise; errors still show
 		Metrics:                       metricsserver.Options{BindAddress: o.metricsAddress},
 		HealthProbeBindAddress:        o.probeAddress,
