@@ -20,11 +20,7 @@ const deleteForMoveAnnotation = "clusterctl.cluster.x-k8s.io/delete-for-move"
 
 // OwnerMachine reads the Machine that owns obj. It is nil if core has set no owner, or the owner is gone.
 func OwnerMachine(ctx context.Context, env driver.Env, obj client.Object) (*clusterv1.Machine, error) {
-	machine := &clusterv1.Machine{}
-	if found, err := read(ctx, env, obj.GetNamespace(), OwnerName(obj, "Machine"), machine); !found {
-		return nil, err
-	}
-	return machine, nil
+	return readOnce[clusterv1.Machine](ctx, env, obj.GetNamespace(), OwnerName(obj, "Machine"))
 }
 
 // OwnerCluster reads the Cluster that owns obj. It is nil if core has set no owner, or the owner is gone.
@@ -34,11 +30,7 @@ func OwnerCluster(ctx context.Context, env driver.Env, obj client.Object) (*clus
 
 // Cluster reads a Cluster. It is nil if there is none.
 func Cluster(ctx context.Context, env driver.Env, namespace, name string) (*clusterv1.Cluster, error) {
-	cluster := &clusterv1.Cluster{}
-	if found, err := read(ctx, env, namespace, name, cluster); !found {
-		return nil, err
-	}
-	return cluster, nil
+	return readOnce[clusterv1.Cluster](ctx, env, namespace, name)
 }
 
 // ClusterOf reads the Cluster that obj belongs to: its owner, else its owning Machine's,
@@ -125,6 +117,23 @@ func OwnerName(obj client.Object, kind string) string {
 
 func refersTo(ref clusterv1.ContractVersionedObjectReference, kind string) bool {
 	return ref.APIGroup == clusterv1.GroupVersionInfrastructure.Group && ref.Kind == kind && ref.Name != ""
+}
+
+// readOnce reads an owner live, once in a pass: the check for a pause and the work itself both need it.
+func readOnce[T any, P interface {
+	*T
+	client.Object
+}](ctx context.Context, env driver.Env, namespace, name string) (P, error) {
+	last := driver.Scratch[T](ctx)
+	if P(last).GetName() != "" && P(last).GetName() == name && P(last).GetNamespace() == namespace {
+		return P(last).DeepCopyObject().(P), nil
+	}
+	owner := P(new(T))
+	if found, err := read(ctx, env, namespace, name, owner); !found {
+		return nil, err
+	}
+	*last = *owner.DeepCopyObject().(P)
+	return owner, nil
 }
 
 func read(ctx context.Context, env driver.Env, namespace, name string, into client.Object) (found bool, err error) {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
-	"reflect"
+	"slices"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -94,16 +94,29 @@ func KnownFor(ctx context.Context) time.Duration {
 // object or the process ends. Nothing may depend on it that a restart must not lose.
 func Memory[M any](ctx context.Context) *M {
 	p := running(ctx)
+	return valueIn[M](p, &p.record.memory)
+}
+
+// Scratch returns the pass's value of type M, which ends with the pass. Outside a pass it is always new.
+func Scratch[M any](ctx context.Context) *M {
+	if p, ok := ctx.Value(passKey{}).(*pass); ok {
+		return valueIn[M](p, &p.scratch)
+	}
+	return new(M)
+}
+
+// valueIn searches a list, since a map would cost each object more than the few values that it holds.
+func valueIn[M any](p *pass, values *[]any) *M {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	key := reflect.TypeFor[M]()
-	if p.record.memory[key] == nil {
-		if p.record.memory == nil {
-			p.record.memory = map[reflect.Type]any{}
+	for _, value := range *values {
+		if found, ok := value.(*M); ok {
+			return found
 		}
-		p.record.memory[key] = new(M)
 	}
-	return p.record.memory[key].(*M)
+	made := new(M)
+	*values = append(*values, made)
+	return made
 }
 
 // Enter names the credential or server that the pass is about to call. While its calls are
@@ -141,8 +154,8 @@ func Event(ctx context.Context, eventType, reason, message string) {
 	message = tidy(ctx, message)
 	key := reason + ": " + message
 	p.mu.Lock()
-	repeat := p.record.lastEvents[key] || p.events[key]
-	p.events[key] = true
+	repeat := slices.Contains(p.record.lastEvents, key) || slices.Contains(p.events, key)
+	p.events = append(p.events, key)
 	p.mu.Unlock()
 	if !repeat && !p.planning {
 		Log(ctx).Info("event", "reason", reason, "message", message)

@@ -116,7 +116,7 @@ func (c *Controller) visit(ctx context.Context, key types.NamespacedName, entry 
 	if span.IsRecording() {
 		log = log.WithValues("trace_id", span.SpanContext().TraceID().String())
 	}
-	p := &pass{Controller: c, key: key, record: &entry.record, log: log, began: time.Now(), events: map[string]bool{}}
+	p := &pass{Controller: c, key: key, record: &entry.record, log: log, began: time.Now()}
 	ctx = context.WithValue(logr.NewContext(ctx, log), passKey{}, p)
 
 	if !c.env.Watches(key.Namespace) {

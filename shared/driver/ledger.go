@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"reflect"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -21,9 +20,9 @@ type record struct {
 	failures   int
 	// These keep a repeat from being acted on, reported or written again.
 	lastRequest, lastReport, lastInterruption string
-	lastEvents                                map[string]bool
+	lastEvents                                []string
 	lastStatus                                sentStatus
-	memory                                    map[reflect.Type]any
+	memory                                    []any
 }
 
 type entry struct {

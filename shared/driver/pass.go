@@ -42,7 +42,8 @@ type pass struct {
 	log     logr.Logger
 	again   time.Duration
 	planned []status.PlannedChange
-	events  map[string]bool
+	events  []string
+	scratch []any
 }
 
 func (p *pass) run(ctx context.Context, obj client.Object) (next reconcile.Result, exists bool) {

@@ -168,6 +168,14 @@ func (c *Controller) controllerOwner(_ context.Context, child client.Object) []r
 	return []reconcile.Request{{NamespacedName: types.NamespacedName{Namespace: child.GetNamespace(), Name: owner.Name}}}
 }
 
+// behindPriority puts what changed while no process was watching before the rest of the first list, and after new edits.
+const behindPriority = handler.LowPriority / 2
+
+// isBehind reports whether obj is of the controller's kind, and has a spec or a deletion that no pass has finished.
+func (c *Controller) isBehind(obj client.Object) bool {
+	return reflect.TypeOf(obj) == reflect.TypeOf(c.empty()) && (!isSettled(obj) || obj.GetDeletionTimestamp() != nil)
+}
+
 // enqueue starts a pass for each target, unless the event only echoes that target's own write.
 func (c *Controller) enqueue(targets handler.MapFunc) handler.EventHandler {
 	wake := func(ctx context.Context, queue workQueue, version echo.Version, objects ...client.Object) {
@@ -183,6 +191,9 @@ func (c *Controller) enqueue(targets handler.MapFunc) handler.EventHandler {
 	return handler.Funcs{
 		CreateFunc: func(ctx context.Context, e event.CreateEvent, queue workQueue) {
 			wake(ctx, queue, echo.Of(e.Object), e.Object)
+			if e.IsInInitialList && c.isBehind(e.Object) {
+				c.queue.AddWithOpts(priorityqueue.AddOpts{Priority: new(behindPriority)}, itself(ctx, e.Object)...)
+			}
 		},
 		UpdateFunc: func(ctx context.Context, e event.UpdateEvent, queue workQueue) {
 			wake(ctx, queue, echo.Of(e.ObjectNew), e.ObjectOld, e.ObjectNew)

@@ -36,11 +36,42 @@ type Child struct {
 	SoleSpec bool
 	// IsOurs is for a child that cannot have an owner reference, as in another namespace.
 	IsOurs func(live client.Object) bool
+	// Live, if the pass has just read the child from the API server, saves Apply a read.
+	Live client.Object
 }
 
 // applied remembers, per child, the version that our last apply left. While the child stays
 // at it, applying the same again would change nothing, whatever the server made of it.
 type applied map[string]string
+
+// absent is the version of a child that a live read did not find.
+const absent = "absent"
+
+// noneExpected marks a pass that called ExpectNone.
+type noneExpected bool
+
+// ExpectNone says that the owner is new and has no children yet, so that this pass need not look for each.
+// If something is in a child's place after all, Apply fails with a conflict and the next pass sees it.
+func ExpectNone(ctx context.Context) {
+	*driver.Scratch[noneExpected](ctx) = noneExpected(!plan.Planning(ctx))
+}
+
+// NoneExpected reports whether ExpectNone holds for the pass.
+func NoneExpected(ctx context.Context) bool { return bool(*driver.Scratch[noneExpected](ctx)) }
+
+func appliedTo(ctx context.Context) applied {
+	last := driver.Memory[applied](ctx)
+	if *last == nil {
+		*last = applied{}
+	}
+	return *last
+}
+
+// uncached reports whether the cache lacks the child. That alone proves nothing: the cache may lag, and holds only ours.
+func uncached(ctx context.Context, env driver.Env, child Child, gvk schema.GroupVersionKind) bool {
+	cached, err := read(ctx, env.Cache, child.Object, gvk)
+	return cached == nil && err == nil
+}
 
 // Apply makes the child match, by server-side apply, and returns it as stored. It sends nothing
 // if it matches already. An object in its place that is not the owner's is a Conflict.
@@ -50,22 +81,24 @@ func Apply(ctx context.Context, env driver.Env, owner client.Object, child Child
 	if err != nil {
 		return nil, err
 	}
-	last := driver.Memory[applied](ctx)
-	if *last == nil {
-		*last = applied{}
-	}
+	last := appliedTo(ctx)
 	version := func(obj client.Object) string { return want.fingerprint + obj.GetResourceVersion() }
-	known := func(obj client.Object) bool { return obj != nil && (*last)[want.id] == version(obj) }
+	known := func(obj client.Object) bool { return obj != nil && last[want.id] == version(obj) }
 	matches := func(obj client.Object) bool {
 		return known(obj) || obj != nil && len(want.differences(obj)) == 0 && !child.hasStrays(obj)
 	}
 
 	// The cache may prove that there is nothing to do, but not that there is something.
 	// It holds no managed fields, so it cannot show what others have added.
-	if cached, err := read(ctx, env.Cache, child.Object, want.gvk); err == nil && (known(cached) || !child.SoleSpec && matches(cached)) {
-		return cached, nil
+	live, err := read(ctx, env.Cache, child.Object, want.gvk)
+	if err == nil && (known(live) || !child.SoleSpec && matches(live)) {
+		return live, nil
 	}
-	live, err := read(ctx, env.Client, child.Object, want.gvk)
+	if live != nil || child.Live == nil && !NoneExpected(ctx) {
+		live, err = read(ctx, env.Client, child.Object, want.gvk)
+	} else {
+		live, err = child.Live, nil
+	}
 	switch {
 	case err != nil:
 		return nil, err
@@ -73,7 +106,7 @@ func Apply(ctx context.Context, env driver.Env, owner client.Object, child Child
 		return nil, driver.Terminal(status.Conflict, fmt.Errorf(
 			"%s %s exists and belongs to something else; delete or rename it", want.gvk.Kind, client.ObjectKeyFromObject(live)))
 	case matches(live):
-		(*last)[want.id] = version(live)
+		last[want.id] = version(live)
 		return live, nil
 	}
 
@@ -83,8 +116,9 @@ func Apply(ctx context.Context, env driver.Env, owner client.Object, child Child
 		change.Drift = change.Drift && live.GetAnnotations()[hashAnnotation] == want.hash
 	}
 	err = plan.Do(ctx, change, func(ctx context.Context) error {
+		delete(last, want.id)
 		if live, err = child.send(ctx, env, want, live); err == nil {
-			(*last)[want.id] = version(live)
+			last[want.id] = version(live)
 		}
 		return err
 	})
@@ -152,7 +186,15 @@ func Delete(ctx context.Context, env driver.Env, owner client.Object, child Chil
 	if err != nil {
 		return err
 	}
+	last, id := appliedTo(ctx), idOf(gvk, child.Object)
+	if (last[id] == absent || NoneExpected(ctx)) && uncached(ctx, env, child, gvk) {
+		last[id] = absent
+		return nil
+	}
 	live, err := read(ctx, env.Client, child.Object, gvk)
+	if err == nil && live == nil {
+		last[id] = absent
+	}
 	if err != nil || live == nil || live.GetDeletionTimestamp() != nil || !child.belongsTo(env, owner, live) {
 		return err
 	}

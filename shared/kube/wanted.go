@@ -43,7 +43,7 @@ func newWanted(env driver.Env, owner client.Object, child Child) (*wanted, error
 	}
 	delete(content, "status")
 	w := &wanted{
-		gvk: gvk, id: gvk.Kind + "/" + client.ObjectKeyFromObject(child.Object).String(),
+		gvk: gvk, id: idOf(gvk, child.Object),
 		object: &unstructured.Unstructured{Object: content}, exact: child.Exact,
 	}
 	w.object.SetGroupVersionKind(gvk)
@@ -63,6 +63,10 @@ func newWanted(env driver.Env, owner client.Object, child Child) (*wanted, error
 		}
 	}
 	return w, w.stamp()
+}
+
+func idOf(gvk schema.GroupVersionKind, obj client.Object) string {
+	return gvk.Kind + "/" + client.ObjectKeyFromObject(obj).String()
 }
 
 func (w *wanted) stamp() (err error) {

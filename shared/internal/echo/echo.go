@@ -27,7 +27,7 @@ type Filter struct {
 	mu      sync.Mutex
 	running bool
 	// An event may trail its write by a whole pass, so two passes are kept.
-	known, knownBefore map[Version]struct{}
+	known, knownBefore []Version
 	held               []Version
 }
 
@@ -63,9 +63,7 @@ func (f *Filter) Admit(v Version) bool {
 }
 
 func (f *Filter) knows(v Version) bool {
-	_, now := f.known[v]
-	_, before := f.knownBefore[v]
-	return now || before
+	return slices.Contains(f.known, v) || slices.Contains(f.knownBefore, v)
 }
 
 // Note records a version that the running pass wrote or has acted on.
@@ -76,8 +74,5 @@ func Note(ctx context.Context, v Version) {
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.known == nil {
-		f.known = map[Version]struct{}{}
-	}
-	f.known[v] = struct{}{}
+	f.known = append(f.known, v)
 }

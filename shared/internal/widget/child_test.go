@@ -2,6 +2,8 @@ package widget_test
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -155,4 +157,27 @@ func TestASecretsAnnotationSaysNothingOfItsValue(t *testing.T) {
 	w.Refresh(second)
 	assert.Equal(t, value, string(second.Data["k"]))
 	assert.Equal(t, first.Annotations, second.Annotations)
+}
+
+func TestANewOwnerLooksForNoChildAndStillOverwritesNobodys(t *testing.T) {
+	type passed bool
+	w, widget := worldWith(t, func(ctx context.Context, env driver.Env, widget *Widget) error {
+		if before := driver.Memory[passed](ctx); !*before {
+			*before = true
+			kube.ExpectNone(ctx)
+		}
+		_, err := kube.Apply(ctx, env, widget, kube.Child{Object: settingsOf(widget)})
+		return err
+	})
+	unlucky, theirs := newWidget("taken"), &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "taken"}}
+	w.Create(unlucky, theirs)
+	version := theirs.ResourceVersion
+	w.Settle()
+
+	w.RequireReady(widget)
+	first := slices.IndexFunc(w.Calls(), func(call testkit.Call) bool { return strings.HasSuffix(call.Path, "/configmaps/w") })
+	assert.Equal(t, "PATCH", w.Calls()[first].Method)
+	w.RequireStalled(unlucky, status.Conflict, "ConfigMap")
+	require.True(t, w.Refresh(theirs))
+	assert.Equal(t, version, theirs.ResourceVersion)
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -189,4 +190,39 @@ func TestAHangingCredentialLeavesWorkersForTheOthers(t *testing.T) {
 	healthy := newWidget("healthy")
 	w.Create(healthy)
 	w.Eventually("the other credential's object is Ready", func() bool { return w.IsReady(healthy) })
+}
+
+func TestWhatWasEditedWhileNoProcessWatchedGoesFirst(t *testing.T) {
+	w, _ := newWorld(t)
+	var (
+		mu    sync.Mutex
+		order []string
+	)
+	w.Args = []string{"--concurrency=1"}
+	w.Operator = operatorOf(func(driver.Env) driver.Kind[*Widget] {
+		return driver.Kind[*Widget]{Sync: func(_ context.Context, widget *Widget) error {
+			mu.Lock()
+			defer mu.Unlock()
+			order = append(order, widget.Name)
+			return nil
+		}}
+	})
+	const resting = 20
+	for i := range resting {
+		w.Create(newWidget(fmt.Sprint("resting-", i)))
+	}
+	edited := newWidget("z")
+	w.Create(edited)
+	w.Settle()
+	w.Edit(edited, func() { edited.Spec.Size++ })
+	order = nil
+
+	w.Start()
+	w.Eventually("all have had a pass", func() bool {
+		mu.Lock()
+		defer mu.Unlock()
+		return len(order) > resting
+	})
+	// Four workers share the one seat, in any order.
+	assert.Less(t, slices.Index(order, edited.Name), resting/2)
 }

@@ -75,7 +75,21 @@ func caches() []manager.Cache {
 		kube.SecretMetadata(), &appsv1.Deployment{}, &corev1.Service{},
 		&networkingv1.Ingress{}, &networkingv1.NetworkPolicy{}, desired.EmptyServiceMonitor(),
 	} {
-		narrowed = append(narrowed, manager.Cache{Object: kind, Label: labels.SelectorFromSet(desired.CommonLabels())})
+		narrowed = append(narrowed, manager.Cache{Object: kind, Label: labels.SelectorFromSet(desired.CommonLabels()), Trim: trim})
 	}
 	return narrowed
+}
+
+// trim keeps a child's version, owner and rollout. A child that has changed is read live.
+func trim(obj client.Object) {
+	switch child := obj.(type) {
+	case *appsv1.Deployment:
+		child.Labels, child.Annotations, child.Spec = nil, nil, appsv1.DeploymentSpec{Replicas: child.Spec.Replicas}
+	case *corev1.Service:
+		child.Labels, child.Annotations, child.Spec = nil, nil, corev1.ServiceSpec{}
+	case *networkingv1.NetworkPolicy:
+		child.Labels, child.Annotations, child.Spec = nil, nil, networkingv1.NetworkPolicySpec{}
+	case *networkingv1.Ingress:
+		child.Spec = networkingv1.IngressSpec{}
+	}
 }

@@ -20,8 +20,8 @@ import (
 type AdminKey struct {
 	// Value is as stored, or nil if both copies are lost. The operator's copy outranks the instance's.
 	Value []byte
-	// OperatorSecret is the operator's copy, if it exists and is this instance's.
-	OperatorSecret *corev1.Secret
+	// OperatorSecret and InstanceSecret are the two copies, if they exist and are this instance's.
+	OperatorSecret, InstanceSecret *corev1.Secret
 	// Conflict is set if either Secret's place is taken by something else.
 	Conflict error
 }
@@ -43,6 +43,7 @@ func (d *Directory) AdminKey(ctx context.Context, u *unleashv1.Unleash) (AdminKe
 
 	if instance != nil && kube.Controls(d.env, u, instance) {
 		key.take(instance)
+		key.InstanceSecret = instance
 	} else if instance != nil {
 		key.Conflict = Conflict(instance)
 	}

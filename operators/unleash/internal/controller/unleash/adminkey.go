@@ -26,7 +26,11 @@ func (r *reconciler) storeKey(ctx context.Context, u *unleashv1.Unleash, key ser
 	if _, err := kube.Apply(ctx, r.env, u, r.operatorSecret(u, key)); err != nil {
 		return key, err
 	}
-	_, err := kube.Apply(ctx, r.env, u, servers.Child(desired.InstanceSecret(u, key.Value)))
+	instance := servers.Child(desired.InstanceSecret(u, key.Value))
+	if key.InstanceSecret != nil {
+		instance.Live = key.InstanceSecret
+	}
+	_, err := kube.Apply(ctx, r.env, u, instance)
 	return key, err
 }
 
@@ -44,6 +48,9 @@ func (r *reconciler) deleteKey(ctx context.Context, u *unleashv1.Unleash, key se
 
 func (r *reconciler) operatorSecret(u *unleashv1.Unleash, key servers.AdminKey) kube.Child {
 	child := servers.Child(desired.OperatorSecret(u, r.env.Namespace, key.Value))
+	if key.OperatorSecret != nil {
+		child.Live = key.OperatorSecret
+	}
 	child.IsOurs = func(live client.Object) bool {
 		return key.OperatorSecret != nil && live.GetUID() == key.OperatorSecret.UID
 	}

@@ -61,6 +61,9 @@ func (r *reconciler) keepIngress(ctx context.Context, u *unleashv1.Unleash, ingr
 
 // readDeployment returns the instance's Deployment, or nil if there is none or it is someone else's.
 func (r *reconciler) readDeployment(ctx context.Context, u *unleashv1.Unleash) (*appsv1.Deployment, error) {
+	if kube.NoneExpected(ctx) {
+		return nil, nil
+	}
 	live, err := servers.Get[appsv1.Deployment](ctx, r.env.Client, client.ObjectKeyFromObject(u))
 	if live == nil || !kube.Controls(r.env, u, live) {
 		return nil, err

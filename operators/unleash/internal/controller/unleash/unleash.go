@@ -15,6 +15,7 @@ import (
 	unleashv1 "github.com/quintet-operators/quintet/operators/unleash/api/v1"
 	"github.com/quintet-operators/quintet/operators/unleash/internal/controller/servers"
 	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/kube"
 	"github.com/quintet-operators/quintet/shared/status"
 )
 
@@ -79,6 +80,9 @@ func (r *reconciler) prepare(ctx context.Context, u *unleashv1.Unleash) (servers
 	key, err := r.directory.AdminKey(ctx, u)
 	if err = cmp.Or(err, key.Conflict); err != nil {
 		return key, err
+	}
+	if key.Value == nil && !slices.Contains(u.Finalizers, unleashv1.Finalizer) {
+		kube.ExpectNone(ctx)
 	}
 	if err := driver.Claim(ctx); err != nil {
 		return key, err
