@@ -4,16 +4,10 @@ package cluster
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/types"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/event"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/quintet-operators/quintet/operators/linode/api/v1alpha2"
 	"github.com/quintet-operators/quintet/operators/linode/internal/controller/provider"
@@ -125,34 +119,4 @@ func (r reconciler) finalize(ctx context.Context, lc *v1alpha2.LinodeCluster) er
 		return err
 	}
 	return resourceOf(s, lc).Remove(ctx, nil)
-}
-
-func watches(env driver.Env) []driver.Watch {
-	const kind = "LinodeCluster"
-	backendChanged := predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
-		return !slices.Equal(e.ObjectOld.(*v1alpha2.LinodeMachine).Status.Addresses, e.ObjectNew.(*v1alpha2.LinodeMachine).Status.Addresses)
-	}}
-	return []driver.Watch{
-		capi.ClusterWatch(kind),
-		{Object: &clusterv1.Machine{}, Map: capi.ToInfraCluster(env, kind), Predicates: []predicate.Predicate{predicate.LabelChangedPredicate{}}},
-		{Object: &v1alpha2.LinodeMachine{}, Map: toCluster(env, kind), Predicates: []predicate.Predicate{predicate.Or(driver.Edited(), backendChanged)}},
-		{Object: &v1alpha2.LinodeVPC{}, Predicates: provider.UsabilityChanged(), Refs: func(lc client.Object) []types.NamespacedName {
-			return provider.RefName(lc, lc.(*v1alpha2.LinodeCluster).Spec.VPCRef)
-		}},
-		{Object: &v1alpha2.LinodeFirewall{}, Predicates: provider.UsabilityChanged(), Refs: func(lc client.Object) []types.NamespacedName {
-			return provider.RefName(lc, lc.(*v1alpha2.LinodeCluster).Spec.NodeBalancerFirewallRef)
-		}},
-	}
-}
-
-// toCluster maps a LinodeMachine to its LinodeCluster: through its Machine, if that is still there.
-func toCluster(env driver.Env, kind string) func(context.Context, client.Object) []reconcile.Request {
-	byClusterName := capi.ToInfraCluster(env, kind)
-	return func(ctx context.Context, m client.Object) []reconcile.Request {
-		var machine clusterv1.Machine
-		if env.Cache.Get(ctx, client.ObjectKey{Namespace: m.GetNamespace(), Name: ownerMachine(m)}, &machine) == nil {
-			return byClusterName(ctx, &machine)
-		}
-		return byClusterName(ctx, m)
-	}
 }
