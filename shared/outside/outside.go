@@ -114,6 +114,9 @@ func (t *transport) exchange(req *http.Request) (*http.Response, error) {
 	return reply, nil
 }
 
+// Wait notes that the pass waits for a read that another pass or a poller is making, so that a slow one frees its worker.
+func Wait(ctx context.Context) (done func()) { return lane.Wait(ctx) }
+
 func noteCredentials(req *http.Request) {
 	authorization := req.Header.Get("Authorization")
 	_, afterScheme, _ := strings.Cut(authorization, " ")

@@ -7,6 +7,7 @@ package lane
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 )
@@ -33,8 +34,9 @@ type Lanes struct {
 }
 
 type lane struct {
-	passes, overdueReads int
-	timedOut             bool
+	passes       []*ticket
+	overdueReads int
+	timedOut     bool
 }
 
 // ticket is one pass's place. The lock of its Lanes guards it.
@@ -84,7 +86,8 @@ func (t *ticket) leaveLane() {
 	if t.lane == nil {
 		return
 	}
-	if t.lane.passes--; t.lane.passes == 0 && !t.lane.timedOut {
+	t.lane.passes = slices.DeleteFunc(t.lane.passes, func(other *ticket) bool { return other == t })
+	if len(t.lane.passes) == 0 && !t.lane.timedOut {
 		delete(t.byKey, t.key)
 	}
 	t.lane = nil
@@ -107,12 +110,12 @@ func Enter(ctx context.Context, key string) error {
 	case l == nil:
 		l = &lane{}
 		t.byKey[key] = l
-	case l.passes > 0 && l.timedOut:
+	case len(l.passes) > 0 && l.timedOut:
 		return ErrTimingOut
-	case l.passes > 0 && l.overdueReads > 0:
+	case len(l.passes) > 0 && l.overdueReads > 0:
 		return ErrSlow
 	}
-	l.passes++
+	l.passes = append(l.passes, t)
 	t.key, t.lane = key, l
 	return nil
 }
@@ -123,6 +126,27 @@ func Call(ctx context.Context, read bool) (done func(timedOut bool)) {
 	if !ok {
 		return func(bool) {}
 	}
+	stop := t.watch(read)
+	return func(timedOut bool) {
+		stop()
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if t.lane != nil {
+			t.lane.timedOut = timedOut
+		}
+	}
+}
+
+// Wait notes that the pass waits for a read that is not its own.
+func Wait(ctx context.Context) (done func()) {
+	if t, ok := ctx.Value(contextKey{}).(*ticket); ok {
+		return t.watch(true)
+	}
+	return func() {}
+}
+
+// watch frees the pass's seat if it is not stopped in time.
+func (t *ticket) watch(read bool) (stop func()) {
 	var closed *lane
 	finished := false
 	timer := time.AfterFunc(overdueAfter, func() {
@@ -135,18 +159,19 @@ func Call(ctx context.Context, read bool) (done func(timedOut bool)) {
 		if read && t.lane != nil {
 			closed = t.lane
 			closed.overdueReads++
+			// The others may be waiting for this read without saying so, as for an SDK's login.
+			for _, other := range closed.passes {
+				other.standUp()
+			}
 		}
 	})
-	return func(timedOut bool) {
+	return func() {
 		timer.Stop()
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		finished = true
 		if closed != nil {
 			closed.overdueReads--
-		}
-		if t.lane != nil {
-			t.lane.timedOut = timedOut
 		}
 	}
 }

@@ -35,3 +35,22 @@ func TestAnOverdueLaneAdmitsOnePassAndFreesItsSeat(t *testing.T) {
 		require.Empty(t, lanes.byKey)
 	})
 }
+
+func TestPassesThatWaitForAnOverdueReadFreeTheirSeatsToo(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		lanes, began := New(2), time.Now()
+		for i := range 2 {
+			ctx, _, err := lanes.Begin(t.Context())
+			require.NoError(t, err)
+			require.NoError(t, Enter(ctx, "slow"))
+			if i == 0 {
+				defer Wait(ctx)()
+			}
+		}
+		for range 2 {
+			_, _, err := lanes.Begin(t.Context())
+			require.NoError(t, err)
+		}
+		require.Equal(t, overdueAfter, time.Since(began))
+	})
+}

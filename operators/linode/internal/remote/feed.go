@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"slices"
 	"time"
+
+	"github.com/quintet-operators/quintet/shared/outside"
 )
 
 // hurriedPeriod is how old a list may get while an object waits for a change in it.
@@ -136,12 +138,10 @@ func (f *feed[T]) refresh(ctx context.Context, maxAge time.Duration) error {
 		return err
 	}
 
-	select {
-	case f.turn <- struct{}{}:
-		defer func() { <-f.turn }()
-	case <-ctx.Done():
-		return networkError(ctx.Err())
+	if err := f.awaitTurn(ctx); err != nil {
+		return err
 	}
+	defer func() { <-f.turn }()
 	f.mu.Lock()
 	done, err = settled()
 	f.mu.Unlock()
@@ -149,6 +149,16 @@ func (f *feed[T]) refresh(ctx context.Context, maxAge time.Duration) error {
 		return err
 	}
 	return f.load(ctx)
+}
+
+func (f *feed[T]) awaitTurn(ctx context.Context) error {
+	defer outside.Wait(ctx)()
+	select {
+	case f.turn <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return networkError(ctx.Err())
+	}
 }
 
 // load fetches the list. The caller has the turn.
