@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"time"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	"github.com/quintet-operators/quintet/e2e/internal/rig"
 )
 
@@ -37,12 +39,18 @@ func (s *stage) timeBeside(ctx context.Context, tenant, neighbour string, fault 
 	if err != nil {
 		return 0, err
 	}
+	var troubled []client.Object
+	if fault != nil {
+		if troubled, err = s.open(ctx, rig.Batch{Tenant: neighbour, Size: max(1, s.size/5)}); err != nil {
+			return 0, err
+		}
+	}
+	// A new tenant is work of its own: aws checks every object when the map of roles changes.
+	if err := s.awaitQuiet(ctx); err != nil {
+		return 0, err
+	}
 	if fault == nil {
 		return s.converge(ctx, batch, objects)
-	}
-	troubled, err := s.open(ctx, rig.Batch{Tenant: neighbour, Size: max(1, s.size/5)})
-	if err != nil {
-		return 0, err
 	}
 	s.cloud.faults.Store(neighbour, fault)
 	struck := s.cloud.struck.Load()

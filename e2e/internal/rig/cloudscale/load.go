@@ -19,7 +19,10 @@ func (p *part) Loads() (main, sharing rig.Load) {
 		Open: p.openCluster,
 		Prepare: func(ctx context.Context, batch rig.Batch) ([]client.Object, error) {
 			return p.env.PrepareMachines(ctx, batch.Objects(func(meta metav1.ObjectMeta) client.Object {
-				return &infrav1.CloudscaleMachine{ObjectMeta: meta, Spec: infrav1.CloudscaleMachineSpec{Flavor: "flex-4-2", Image: "ubuntu-24.04"}}
+				return &infrav1.CloudscaleMachine{ObjectMeta: meta, Spec: infrav1.CloudscaleMachineSpec{
+					Flavor: "flex-4-2", Image: "ubuntu-24.04",
+					Interfaces: []infrav1.Interface{{Type: "public"}}, // a private subnet leases only 154 addresses
+				}}
 			}))
 		},
 		Edit: func(round int) string { return fmt.Sprintf(`{"spec":{"tags":{"round":"%d"}}}`, round) },
@@ -36,6 +39,5 @@ func (p *part) openCluster(ctx context.Context, tenant string) error {
 	}
 	cluster := &infrav1.CloudscaleCluster{ObjectMeta: meta}
 	cluster.Spec.Region, cluster.Spec.CredentialsRef.Name = "rma", tenant
-	cluster.Spec.Networks = []infrav1.Network{{Name: "nodes", CIDR: "10.8.0.0/16"}}
 	return p.env.OpenCluster(ctx, cluster)
 }
