@@ -73,7 +73,11 @@ func Paused[T client.Object](env driver.Env) func(context.Context, T) (bool, err
 			return true, nil
 		}
 		cluster, err := ClusterOf(ctx, env, obj)
-		return cluster != nil && isTrue(cluster.Spec.Paused), err
+		if cluster == nil {
+			return false, err
+		}
+		driver.Rely(ctx, cluster) // a move must find nothing new
+		return isTrue(cluster.Spec.Paused), nil
 	}
 }
 
@@ -119,7 +123,7 @@ func refersTo(ref clusterv1.ContractVersionedObjectReference, kind string) bool 
 	return ref.APIGroup == clusterv1.GroupVersionInfrastructure.Group && ref.Kind == kind && ref.Name != ""
 }
 
-// readOnce reads an owner live, once in a pass: the check for a pause and the work itself both need it.
+// readOnce reads an owner once in a pass: the check for a pause and the work itself both need it.
 func readOnce[T any, P interface {
 	*T
 	client.Object
@@ -140,7 +144,12 @@ func read(ctx context.Context, env driver.Env, namespace, name string, into clie
 	if name == "" {
 		return false, nil
 	}
-	switch err := env.Client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, into); {
+	key := client.ObjectKey{Namespace: namespace, Name: name}
+	// Only the API server may say that an owner is gone.
+	if driver.Trusting(ctx) && env.Cache.Get(ctx, key, into) == nil {
+		return true, nil
+	}
+	switch err := env.Client.Get(ctx, key, into); {
 	case apierrors.IsNotFound(err), meta.IsNoMatchError(err):
 		return false, nil
 	case err != nil:

@@ -90,35 +90,6 @@ func KnownFor(ctx context.Context) time.Duration {
 	return p.env.Clock.Since(p.actingSince)
 }
 
-// Memory returns the object's value of type M, which lasts from pass to pass until the
-// object or the process ends. Nothing may depend on it that a restart must not lose.
-func Memory[M any](ctx context.Context) *M {
-	p := running(ctx)
-	return valueIn[M](p, &p.record.memory)
-}
-
-// Scratch returns the pass's value of type M, which ends with the pass. Outside a pass it is always new.
-func Scratch[M any](ctx context.Context) *M {
-	if p, ok := ctx.Value(passKey{}).(*pass); ok {
-		return valueIn[M](p, &p.scratch)
-	}
-	return new(M)
-}
-
-// valueIn searches a list, since a map would cost each object more than the few values that it holds.
-func valueIn[M any](p *pass, values *[]any) *M {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, value := range *values {
-		if found, ok := value.(*M); ok {
-			return found
-		}
-	}
-	made := new(M)
-	*values = append(*values, made)
-	return made
-}
-
 // Enter names the credential or server that the pass is about to call. While its calls are
 // overdue it gets one pass at a time, and the others must return this error.
 func Enter(ctx context.Context, key string) error {

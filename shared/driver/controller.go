@@ -42,6 +42,9 @@ type Controller struct {
 	// actingSince is when this process began to act: earlier ones may have left calls in flight.
 	actingSince time.Time
 
+	commonMu sync.Mutex
+	common   []any
+
 	queueMu sync.Mutex
 	queue   priorityqueue.PriorityQueue[reconcile.Request]
 }
@@ -122,9 +125,8 @@ func (c *Controller) visit(ctx context.Context, key types.NamespacedName, entry 
 	if !c.env.Watches(key.Namespace) {
 		return reconcile.Result{}, false
 	}
-	// A live read: the cache may not show our own last write yet.
-	obj := c.empty()
-	switch err := c.env.Client.Get(ctx, key, obj); {
+	obj, err := p.read(ctx)
+	switch {
 	case apierrors.IsNotFound(err):
 		return p.vanished(ctx)
 	case err != nil:

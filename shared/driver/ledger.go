@@ -18,6 +18,9 @@ type record struct {
 	inherited  bool
 	generation int64
 	failures   int
+	// version is the last that a pass read or wrote. doubt has the next pass read live.
+	version string
+	doubt   bool
 	// These keep a repeat from being acted on, reported or written again.
 	lastRequest, lastReport, lastInterruption string
 	lastEvents                                []string

@@ -37,6 +37,9 @@ type pass struct {
 	// planEnd is how a pass that planned changes would have ended.
 	planEnd Outcome
 
+	trustMu sync.Mutex
+	trust   trust
+
 	// Sync may use goroutines, so mu guards what they can reach.
 	mu      sync.Mutex
 	log     logr.Logger
@@ -62,6 +65,10 @@ func (p *pass) run(ctx context.Context, obj client.Object) (next reconcile.Resul
 	if err == nil {
 		err = p.act(ctx, deleting)
 	}
+	if p.trust.failure != nil {
+		// Whatever Sync made of the refusal, its view was not to be acted on.
+		return p.interrupted(ctx, p.trust.failure), true
+	}
 	if deleting && err == nil && !p.planning {
 		if err = p.release(ctx); err == nil {
 			p.measure(ctx, Outcome{State: StateSynced})
@@ -80,12 +87,13 @@ func (p *pass) open(obj client.Object) error {
 		return err
 	}
 	p.obj, p.planning = obj, p.env.PlanOnly
-	p.store = &store{client: p.env.Client, empty: p.empty, record: p.record, stored: stored}
+	p.store = &store{client: p.env.Client, gvk: p.gvk, empty: p.empty, record: p.record, stored: stored}
 	p.success = Outcome{State: StateSynced, Reason: status.Synced}
 	if p.record.uid != obj.GetUID() {
 		*p.record = record{uid: obj.GetUID(), inherited: p.claimed()}
 		p.record.lastReport, p.record.lastRequest = storedReport(obj)
 	}
+	p.record.version, p.record.doubt = obj.GetResourceVersion(), false
 	request := obj.GetAnnotations()[status.ReconcileNowAnnotation]
 	p.requested = request != "" && request != p.record.lastRequest
 	p.settled = isSettled(obj)
@@ -148,16 +156,16 @@ func (p *pass) act(ctx context.Context, deleting bool) (err error) {
 	defer cancel()
 	return step(plan.Start(bounded, plan.Scope{
 		Planning: p.planning,
-		Gate:     p.gate,
+		Gate:     func() error { return p.gate(bounded) },
 		Report:   func(change plan.Change) { p.noteChange(ctx, change) },
 	}), p.obj)
 }
 
-func (p *pass) gate() error {
+func (p *pass) gate(ctx context.Context) error {
 	if p.kind.Finalizer != "" && !p.claimed() {
 		return errors.New("refused a change before the finalizer was stored with driver.Claim")
 	}
-	return nil
+	return p.confirm(ctx)
 }
 
 func (p *pass) release(ctx context.Context) error {

@@ -21,16 +21,18 @@ const (
 	// An object that is not Ready is looked at again even if its kind has no resync.
 	unreadyResync = 5 * time.Minute
 	jitter        = 0.1
+	// behindPriority is for work that is owed and not new. It goes after edits and before resyncs.
+	behindPriority = handler.LowPriority / 2
 )
 
-// schedule chooses the next pass. Resyncs queue at low priority, so an edit never waits behind them.
+// schedule chooses the next pass. Retries and resyncs queue at lower priorities, so an edit never waits behind them.
 func (p *pass) schedule(outcome Outcome) reconcile.Result {
 	if outcome.State == StatePlanned && p.planEnd.State == StateFailed {
 		outcome = p.planEnd
 	}
-	soon := outcome.after
+	soon, priority := outcome.after, 0
 	if outcome.State == StateFailed {
-		soon = p.backoff(firstBackoff)
+		soon, priority = p.backoff(firstBackoff), behindPriority
 	} else {
 		p.record.failures = 0
 	}
@@ -41,13 +43,14 @@ func (p *pass) schedule(outcome Outcome) reconcile.Result {
 		resync = cmp.Or(resync, unreadyResync)
 	}
 	if soon > 0 && (resync == 0 || soon <= resync || outcome.after > 0) {
-		return reconcile.Result{RequeueAfter: soon, Priority: new(0)}
+		return reconcile.Result{RequeueAfter: soon, Priority: &priority}
 	}
 	return reconcile.Result{RequeueAfter: wait.Jitter(resync, jitter), Priority: new(handler.LowPriority)}
 }
 
 // interrupted ends a pass that could not store its outcome.
 func (p *pass) interrupted(ctx context.Context, err error) reconcile.Result {
+	p.record.doubt = p.record.doubt || !errors.Is(err, lane.ErrSlow)
 	switch {
 	case errors.Is(err, lane.ErrSlow):
 		return reconcile.Result{RequeueAfter: wait.Jitter(slowRetry, 1), Priority: new(handler.LowPriority)}

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"reflect"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -18,10 +20,13 @@ import (
 // if nobody else wrote in between.
 type store struct {
 	client client.Client
+	gvk    schema.GroupVersionKind
 	empty  func() client.Object
 	record *record
 	// stored is the object as the API server has it.
 	stored map[string]any
+	// wrote is set once a write has succeeded.
+	wrote bool
 }
 
 // load returns a copy of the stored object.
@@ -49,6 +54,9 @@ func (s *store) saveObject(ctx context.Context, obj client.Object) error {
 		return err
 	}
 	wanted["status"] = s.stored["status"]
+	if metadata := wanted["metadata"].(map[string]any); metadata["annotations"] == nil && s.metadata()["annotations"] != nil {
+		metadata["annotations"] = map[string]any{} // null would also delete those that the cache hides
+	}
 	patch := mergePatch(s.stored, wanted)
 	if len(patch) == 0 {
 		return nil
@@ -108,14 +116,15 @@ func (s *store) send(ctx context.Context, obj client.Object, patch map[string]an
 	if err != nil {
 		return err
 	}
-	// The reply would overwrite edits that are not stored yet, so it goes into another object.
-	reply := s.empty()
-	reply.SetNamespace(obj.GetNamespace())
-	reply.SetName(obj.GetName())
+	// Only the new version is needed, and the whole object would be most of the cost.
+	reply := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: obj.GetNamespace(), Name: obj.GetName()}}
+	reply.SetGroupVersionKind(s.gvk)
 	// A scope of its own: this is bookkeeping, not one of the pass's changes.
 	if err := call(plan.Start(ctx, plan.Scope{}), reply, client.RawPatch(types.MergePatchType, body)); err != nil {
+		s.record.doubt = true // it may have landed
 		return err
 	}
+	s.wrote, s.record.version = true, reply.GetResourceVersion()
 	obj.SetResourceVersion(reply.GetResourceVersion())
 	obj.SetGeneration(reply.GetGeneration())
 	return nil

@@ -168,38 +168,41 @@ func (c *Controller) controllerOwner(_ context.Context, child client.Object) []r
 	return []reconcile.Request{{NamespacedName: types.NamespacedName{Namespace: child.GetNamespace(), Name: owner.Name}}}
 }
 
-// behindPriority puts what changed while no process was watching before the rest of the first list, and after new edits.
-const behindPriority = handler.LowPriority / 2
-
-// isBehind reports whether obj is of the controller's kind, and has a spec or a deletion that no pass has finished.
-func (c *Controller) isBehind(obj client.Object) bool {
-	return reflect.TypeOf(obj) == reflect.TypeOf(c.empty()) && (!isSettled(obj) || obj.GetDeletionTimestamp() != nil)
-}
-
 // enqueue starts a pass for each target, unless the event only echoes that target's own write.
 func (c *Controller) enqueue(targets handler.MapFunc) handler.EventHandler {
-	wake := func(ctx context.Context, queue workQueue, version echo.Version, objects ...client.Object) {
+	wake := func(ctx context.Context, priority int, version echo.Version, objects ...client.Object) {
 		for _, obj := range objects {
-			for _, req := range targets(ctx, obj) {
-				if c.ledger.admits(req.NamespacedName, version) {
-					queue.Add(req)
-				}
+			requests := slices.DeleteFunc(targets(ctx, obj), func(req reconcile.Request) bool { return !c.ledger.admits(req.NamespacedName, version) })
+			if len(requests) > c.env.Concurrency {
+				priority = min(priority, behindPriority) // a shared Secret, say: no edit should wait for all its users
 			}
+			c.queue.AddWithOpts(priorityqueue.AddOpts{Priority: new(priority)}, requests...)
 		}
 	}
-	// handler.Funcs gives a restart's first list low priority.
 	return handler.Funcs{
-		CreateFunc: func(ctx context.Context, e event.CreateEvent, queue workQueue) {
-			wake(ctx, queue, echo.Of(e.Object), e.Object)
-			if e.IsInInitialList && c.isBehind(e.Object) {
-				c.queue.AddWithOpts(priorityqueue.AddOpts{Priority: new(behindPriority)}, itself(ctx, e.Object)...)
+		CreateFunc: func(ctx context.Context, e event.CreateEvent, _ workQueue) {
+			wake(ctx, c.priorityOf(e), echo.Of(e.Object), e.Object)
+		},
+		UpdateFunc: func(ctx context.Context, e event.UpdateEvent, _ workQueue) {
+			// After a broken watch, the new list repeats what has not changed.
+			if e.ObjectOld.GetResourceVersion() != e.ObjectNew.GetResourceVersion() {
+				wake(ctx, 0, echo.Of(e.ObjectNew), e.ObjectOld, e.ObjectNew)
 			}
 		},
-		UpdateFunc: func(ctx context.Context, e event.UpdateEvent, queue workQueue) {
-			wake(ctx, queue, echo.Of(e.ObjectNew), e.ObjectOld, e.ObjectNew)
-		},
-		DeleteFunc: func(ctx context.Context, e event.DeleteEvent, queue workQueue) {
-			wake(ctx, queue, echo.Deleted(e.Object), e.Object)
+		DeleteFunc: func(ctx context.Context, e event.DeleteEvent, _ workQueue) {
+			wake(ctx, 0, echo.Deleted(e.Object), e.Object)
 		},
 	}
+}
+
+// priorityOf puts a restart's first list last, but for what changed while no process watched.
+func (c *Controller) priorityOf(e event.CreateEvent) int {
+	ours := reflect.TypeOf(e.Object) == reflect.TypeOf(c.empty())
+	switch {
+	case !e.IsInInitialList:
+		return 0
+	case ours && (!isSettled(e.Object) || e.Object.GetDeletionTimestamp() != nil):
+		return behindPriority
+	}
+	return handler.LowPriority
 }

@@ -31,27 +31,26 @@ type SecretKey struct {
 // ReadSecret reads the value live, unchanged, and keeps it out of the pass's messages.
 // A missing Secret, a missing key and an empty value are driver.Waiting.
 func ReadSecret(ctx context.Context, env driver.Env, key SecretKey) ([]byte, error) {
+	value, _, err := readSecret(ctx, env, key)
+	return value, err
+}
+
+func readSecret(ctx context.Context, env driver.Env, key SecretKey) (value []byte, version string, err error) {
 	name := types.NamespacedName{Namespace: key.Namespace, Name: key.Name}
 	var secret corev1.Secret
 	switch err := env.Client.Get(ctx, name, &secret); {
 	case apierrors.IsNotFound(err):
-		return nil, driver.Waiting(key.Reason, fmt.Sprintf("%s: Secret %s does not exist; create it with the key %q", key.Field, name, key.Key))
+		return nil, "", driver.Waiting(key.Reason, fmt.Sprintf("%s: Secret %s does not exist; create it with the key %q", key.Field, name, key.Key))
 	case err != nil:
-		return nil, fmt.Errorf("%s: read Secret %s: %w", key.Field, name, err)
+		return nil, "", fmt.Errorf("%s: read Secret %s: %w", key.Field, name, err)
 	}
-	value := secret.Data[key.Key]
+	value = secret.Data[key.Key]
 	trimmed := input.Text(string(value))
 	if trimmed == "" {
-		return nil, driver.Waiting(key.Reason, fmt.Sprintf("%s: Secret %s has no value under the key %q; add one", key.Field, name, key.Key))
+		return nil, "", driver.Waiting(key.Reason, fmt.Sprintf("%s: Secret %s has no value under the key %q; add one", key.Field, name, key.Key))
 	}
 	redact.Add(ctx, string(value), trimmed)
-	return value, nil
-}
-
-// ReadToken is ReadSecret for a token or URL: trimmed of white space, line ends and a byte-order mark.
-func ReadToken(ctx context.Context, env driver.Env, key SecretKey) (string, error) {
-	value, err := ReadSecret(ctx, env, key)
-	return input.Text(string(value)), err
+	return value, secret.ResourceVersion, nil
 }
 
 // SecretMetadata is the object with which to watch Secrets. Its cache holds no data and no annotations.

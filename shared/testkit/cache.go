@@ -19,7 +19,14 @@ import (
 )
 
 // Lag makes the caches trail the API server by up to a few rounds, from now on.
-func (w *World) Lag() { w.lagging = true }
+func (w *World) Lag() {
+	for _, p := range w.processes {
+		if p.life != nil {
+			p.life.cache.dropStale()
+		}
+	}
+	w.lagging = true
+}
 
 // snapshotCache stands in for informers while the kit drives the passes. It holds what the
 // real caches would, with their selectors, trimming and indexes, and it can lag on purpose.
@@ -37,6 +44,14 @@ type snapshot struct {
 }
 
 func (c *snapshotCache) Get(ctx context.Context, key client.ObjectKey, into client.Object, _ ...client.GetOption) error {
+	if _, spec, err := c.specs.For(into, c.world.Client.Scheme()); err == nil && !c.world.lagging && holdsAll(spec, key.Namespace) {
+		// One read is cheaper than a new snapshot.
+		if err := c.world.Client.Get(ctx, key, into); err != nil {
+			return err
+		}
+		_, err = spec.Config.Transform(into)
+		return err
+	}
 	spec, objects, err := c.read(ctx, into)
 	if err != nil {
 		return err
@@ -51,6 +66,10 @@ func (c *snapshotCache) Get(ctx context.Context, key client.ObjectKey, into clie
 		}
 	}
 	return apierrors.NewNotFound(schema.GroupResource{Resource: fmt.Sprintf("%T", into)}, key.Name)
+}
+
+func holdsAll(spec *caches.Spec, namespace string) bool {
+	return spec.Config.LabelSelector == nil && spec.Config.FieldSelector == nil && (namespace == "" || slices.Contains(spec.Namespaces, namespace))
 }
 
 func (c *snapshotCache) List(ctx context.Context, into client.ObjectList, opts ...client.ListOption) error {

@@ -78,6 +78,13 @@ func TestBackoffDoublesToItsCapAndReconcileNowResetsIt(t *testing.T) {
 	assert.Less(t, w.Reconcile(widget).RequeueAfter, time.Second)
 }
 
+func TestRetriesQueueBetweenEditsAndResyncs(t *testing.T) {
+	w, widget := worldWith(t, func(context.Context, driver.Env, *Widget) error { return errors.New("throttled") })
+	priority := *w.Reconcile(widget).Priority
+	assert.Negative(t, priority)
+	assert.Greater(t, priority, handler.LowPriority)
+}
+
 func TestResyncsQueueAtLowPriority(t *testing.T) {
 	w, _ := newWorld(t)
 	widget := newWidget("w")

@@ -196,11 +196,11 @@ func TestASlotThatTheCacheHasNotSeenStillCounts(t *testing.T) {
 			c := running(t, v1alpha1.RolloutSpec{Paused: true}, "a", "b")
 			c.setImage(c.push("v2", sim.Image{}))
 			c.Advance(time.Second)
+			c.Edit(c.pool, func() { c.pool.Spec.Rollout.Paused = false })
 			c.Lag() // from here on the cache stands still, since only single passes follow
 			if fault != "" {
 				c.Inject(fault, func(call testkit.Call) bool { return strings.HasSuffix(call.Path, "/nodes/a") })
 			}
-			c.Edit(c.pool, func() { c.pool.Spec.Rollout.Paused = false })
 			c.Reconcile(c.pool)
 			cost := c.Measure(func() { c.Reconcile(c.pool) })
 			for _, write := range cost.Writes {

@@ -9,6 +9,7 @@ import (
 
 	infrav1 "github.com/quintet-operators/quintet/operators/cloudscale/api/v1beta2"
 	"github.com/quintet-operators/quintet/operators/cloudscale/sim"
+	"github.com/quintet-operators/quintet/shared/capi/capitest"
 )
 
 func TestEachDriftOfAClusterIsRepairedInOneRound(t *testing.T) {
@@ -104,4 +105,16 @@ func TestThrottledPollWakesNothingAndAnOutageIsReported(t *testing.T) {
 	stop()
 	require.Empty(t, f.poll().Mutations)
 	f.RequireReady(f.infra)
+}
+
+func TestAClusterPauseThatTheCacheDoesNotShowYetStopsARepair(t *testing.T) {
+	f := newFixture(t, sim.Options{})
+	f.Lag()
+	f.bringUp()
+
+	f.project.Remove(f.only(sim.Listeners).ID)
+	require.NoError(t, capitest.SetPaused(f.Context(), f.Client, f.cluster, true))
+	stale := f.Measure(func() { f.Reconcile(f.infra) })
+	require.NotEmpty(t, stale.Calls, "the pass did not know of the pause")
+	require.Empty(t, stale.Mutations)
 }

@@ -1,0 +1,70 @@
+package widget_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/quintet-operators/quintet/shared/driver"
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+func TestAPassThatChangesNothingAsksTheAPIServerNothing(t *testing.T) {
+	w, _ := newWorld(t)
+	widget := newWidget("w")
+	w.Create(widget)
+	w.Settle()
+
+	before := len(w.Calls())
+	w.Reconcile(widget)
+	calls := w.Calls()[before:]
+	assert.NotEmpty(t, calls, "the cloud is still asked")
+	for _, call := range calls {
+		assert.True(t, call.Outside, "%s", call)
+	}
+}
+
+func TestAPauseThatTheCacheDoesNotShowYetStopsARepair(t *testing.T) {
+	w, c := newWorld(t)
+	widget := newWidget("w")
+	w.Create(widget)
+	w.Lag()
+	w.Settle()
+	w.Refresh(widget)
+
+	c.servers[widget.Spec.ProviderID] = server{ID: widget.Spec.ProviderID, Owner: w.Namespace + "/w", Size: 9}
+	w.Annotate(widget, status.PauseAnnotation, "true")
+	stale := w.Measure(func() { w.Reconcile(widget) })
+	assert.NotEmpty(t, stale.Calls, "the pass did not know of the pause")
+	assert.Empty(t, stale.Mutations)
+	assert.Empty(t, stale.Writes)
+
+	assert.Empty(t, w.Measure(func() { w.Reconcile(widget) }).Calls, "the next one reads live")
+}
+
+func TestRemovingTheLastVisibleAnnotationKeepsThoseThatTheCacheHides(t *testing.T) {
+	w, widget := worldWith(t, func(_ context.Context, _ driver.Env, widget *Widget) error {
+		widget.Annotations = nil
+		return nil
+	})
+	w.Annotate(widget, corev1.LastAppliedConfigAnnotation, "{}")
+	w.Annotate(widget, "ours", "x")
+	w.Reconcile(widget)
+	w.Refresh(widget)
+	assert.Equal(t, map[string]string{corev1.LastAppliedConfigAnnotation: "{}"}, widget.Annotations)
+}
+
+func TestARememberedTokenEndsWithItsSecretsVersion(t *testing.T) {
+	w, _ := newWorld(t)
+	widget := newWidget("w")
+	w.Create(widget)
+	w.Settle()
+
+	secret := tokenSecret()
+	w.Edit(secret, func() { secret.StringData = map[string]string{"token": strings.Repeat(" ", 3)} })
+	w.Settle()
+	w.RequireReconciling(widget, status.CredentialsError, "has no value")
+}
