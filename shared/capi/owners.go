@@ -5,6 +5,7 @@ package capi
 import (
 	"context"
 	"fmt"
+	"reflect"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -20,17 +21,17 @@ const deleteForMoveAnnotation = "clusterctl.cluster.x-k8s.io/delete-for-move"
 
 // OwnerMachine reads the Machine that owns obj. It is nil if core has set no owner, or the owner is gone.
 func OwnerMachine(ctx context.Context, env driver.Env, obj client.Object) (*clusterv1.Machine, error) {
-	return readOnce[clusterv1.Machine](ctx, env, obj.GetNamespace(), OwnerName(obj, "Machine"))
+	return readOnce[clusterv1.Machine](ctx, env, obj.GetNamespace(), ownerOf(obj, "Machine"))
 }
 
 // OwnerCluster reads the Cluster that owns obj. It is nil if core has set no owner, or the owner is gone.
 func OwnerCluster(ctx context.Context, env driver.Env, obj client.Object) (*clusterv1.Cluster, error) {
-	return Cluster(ctx, env, obj.GetNamespace(), OwnerName(obj, "Cluster"))
+	return readOnce[clusterv1.Cluster](ctx, env, obj.GetNamespace(), ownerOf(obj, "Cluster"))
 }
 
 // Cluster reads a Cluster. It is nil if there is none.
 func Cluster(ctx context.Context, env driver.Env, namespace, name string) (*clusterv1.Cluster, error) {
-	return readOnce[clusterv1.Cluster](ctx, env, namespace, name)
+	return readOnce[clusterv1.Cluster](ctx, env, namespace, metav1.OwnerReference{Name: name})
 }
 
 // ClusterOf reads the Cluster that obj belongs to: its owner, else its owning Machine's,
@@ -63,7 +64,10 @@ func InfraCluster(ctx context.Context, env driver.Env, cluster *clusterv1.Cluste
 	if err != nil || !refersTo(cluster.Spec.InfrastructureRef, gvk.Kind) {
 		return false, err
 	}
-	return read(ctx, env, cluster.Namespace, cluster.Spec.InfrastructureRef.Name, into)
+	if found, err = read(ctx, env, cluster.Namespace, metav1.OwnerReference{Name: cluster.Spec.InfrastructureRef.Name}, into); found {
+		driver.Rely(ctx, into) // it names the credentials, and nothing may be made once its deletion has begun
+	}
+	return found, err
 }
 
 // Paused is the Paused function of a driver.Kind: the object's paused annotation, or its Cluster's spec.paused.
@@ -110,13 +114,15 @@ func IsControlPlane(obj client.Object) bool {
 }
 
 // OwnerName names the Cluster or Machine that owns obj, or is "". An owner reference may be of any version.
-func OwnerName(obj client.Object, kind string) string {
+func OwnerName(obj client.Object, kind string) string { return ownerOf(obj, kind).Name }
+
+func ownerOf(obj client.Object, kind string) metav1.OwnerReference {
 	for _, ref := range obj.GetOwnerReferences() {
 		if gvk := schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind); gvk.Group == clusterv1.GroupVersion.Group && gvk.Kind == kind {
-			return ref.Name
+			return ref
 		}
 	}
-	return ""
+	return metav1.OwnerReference{}
 }
 
 func refersTo(ref clusterv1.ContractVersionedObjectReference, kind string) bool {
@@ -127,34 +133,35 @@ func refersTo(ref clusterv1.ContractVersionedObjectReference, kind string) bool 
 func readOnce[T any, P interface {
 	*T
 	client.Object
-}](ctx context.Context, env driver.Env, namespace, name string) (P, error) {
+}](ctx context.Context, env driver.Env, namespace string, ref metav1.OwnerReference) (P, error) {
 	last := driver.Scratch[T](ctx)
-	if P(last).GetName() != "" && P(last).GetName() == name && P(last).GetNamespace() == namespace {
+	if P(last).GetName() != "" && P(last).GetName() == ref.Name && P(last).GetNamespace() == namespace {
 		return P(last).DeepCopyObject().(P), nil
 	}
 	owner := P(new(T))
-	if found, err := read(ctx, env, namespace, name, owner); !found {
+	if found, err := read(ctx, env, namespace, ref, owner); !found {
 		return nil, err
 	}
 	*last = *owner.DeepCopyObject().(P)
 	return owner, nil
 }
 
-func read(ctx context.Context, env driver.Env, namespace, name string, into client.Object) (found bool, err error) {
-	if name == "" {
+func read(ctx context.Context, env driver.Env, namespace string, ref metav1.OwnerReference, into client.Object) (found bool, err error) {
+	if ref.Name == "" {
 		return false, nil
 	}
-	key := client.ObjectKey{Namespace: namespace, Name: name}
-	// Only the API server may say that an owner is gone.
-	if driver.Trusting(ctx) && env.Cache.Get(ctx, key, into) == nil {
+	key := client.ObjectKey{Namespace: namespace, Name: ref.Name}
+	// Only the API server may say that an owner is gone, or that another has its name.
+	if driver.Trusting(ctx) && env.Cache.Get(ctx, key, into) == nil && (ref.UID == "" || ref.UID == into.GetUID()) {
 		return true, nil
 	}
+	reflect.ValueOf(into).Elem().SetZero() // decoding would keep what the live one lacks
 	switch err := env.Client.Get(ctx, key, into); {
 	case apierrors.IsNotFound(err), meta.IsNoMatchError(err):
 		return false, nil
 	case err != nil:
 		gvk, _ := env.Client.GroupVersionKindFor(into)
-		return false, fmt.Errorf("read %s %q: %w", gvk.Kind, name, err)
+		return false, fmt.Errorf("read %s %q: %w", gvk.Kind, ref.Name, err)
 	}
 	return true, nil
 }

@@ -42,6 +42,8 @@ type Kind[T client.Object] struct {
 	Resync time.Duration
 	// MaxBackoff caps the wait after repeated errors. The default is 5 minutes.
 	MaxBackoff time.Duration
+	// ReadLive starts no pass from the cache. It is for a kind that cannot take a refused change for a lost race.
+	ReadLive bool
 	// Watches lists what else starts a pass.
 	Watches []Watch
 	// Indexes are added to the cache, for client.MatchingFields.
@@ -87,7 +89,7 @@ type Index struct {
 func (k Kind[T]) erase() Kind[client.Object] {
 	erased := Kind[client.Object]{
 		Finalizer: k.Finalizer, OldFinalizers: k.OldFinalizers, Resync: k.Resync, MaxBackoff: k.MaxBackoff,
-		Watches: k.Watches, Indexes: k.Indexes, Gone: k.Gone, Vanished: k.Vanished, OnPause: k.OnPause,
+		ReadLive: k.ReadLive, Watches: k.Watches, Indexes: k.Indexes, Gone: k.Gone, Vanished: k.Vanished, OnPause: k.OnPause,
 		Sync: func(ctx context.Context, obj client.Object) error { return k.Sync(ctx, obj.(T)) },
 	}
 	if k.Finalize != nil {

@@ -87,7 +87,7 @@ func (p *pass) open(obj client.Object) error {
 		return err
 	}
 	p.obj, p.planning = obj, p.env.PlanOnly
-	p.store = &store{client: p.env.Client, gvk: p.gvk, empty: p.empty, record: p.record, stored: stored}
+	p.store = &store{client: p.env.Client, gvk: p.gvk, confirm: p.confirmOthers, empty: p.empty, record: p.record, stored: stored}
 	p.success = Outcome{State: StateSynced, Reason: status.Synced}
 	if p.record.uid != obj.GetUID() {
 		*p.record = record{uid: obj.GetUID(), inherited: p.claimed()}

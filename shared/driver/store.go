@@ -23,6 +23,8 @@ type store struct {
 	gvk    schema.GroupVersionKind
 	empty  func() client.Object
 	record *record
+	// confirm checks what a change of spec or metadata may rest on.
+	confirm func(context.Context) error
 	// stored is the object as the API server has it.
 	stored map[string]any
 	// wrote is set once a write has succeeded.
@@ -60,6 +62,9 @@ func (s *store) saveObject(ctx context.Context, obj client.Object) error {
 	patch := mergePatch(s.stored, wanted)
 	if len(patch) == 0 {
 		return nil
+	}
+	if err := s.confirm(ctx); err != nil {
+		return err
 	}
 	if err := s.send(ctx, obj, patch, func(ctx context.Context, reply client.Object, patch client.Patch) error {
 		return s.client.Patch(ctx, reply, patch)

@@ -3,7 +3,6 @@ package driver
 import (
 	"context"
 	"errors"
-	"fmt"
 	"reflect"
 	"slices"
 
@@ -19,16 +18,16 @@ import (
 // from the cache, and the driver confirms what it rests on just before its first mutation.
 
 // errStale is a conflict, so that everything on its way treats it as a lost race.
-var errStale error = apierrors.NewConflict(schema.GroupResource{Resource: "cache"}, "", errors.New("an object has changed since it was read"))
+var errStale error = apierrors.NewConflict(schema.GroupResource{Resource: "cache"}, "", errors.New("what the pass read is not confirmed"))
 
-// trust is what a pass has taken from the cache and not yet confirmed.
+// trust is what a pass has taken from the cache.
 type trust struct {
-	// cached is set if the pass started from the cache.
-	cached bool
-	others []client.Object
-	// confirmed is set after the check, and failure is its result.
-	confirmed bool
-	failure   error
+	// cached is set if the pass started from the cache, and confirmed once its own object was checked.
+	cached, confirmed bool
+	// others holds what Rely named. The first checked of them are confirmed.
+	others  []client.Object
+	checked int
+	failure error
 }
 
 // Trusting reports whether the pass may read from the cache. It may not when it deletes, when it
@@ -38,8 +37,8 @@ func Trusting(ctx context.Context) bool {
 	return ok && p.trust.cached
 }
 
-// Rely has the driver confirm, before the pass's first mutation, that the spec of a cached object still
-// holds and that no deletion has begun. If not, the pass ends with nothing done and the next reads live.
+// Rely has the driver confirm, before the pass next changes anything but its status, that a cached object has the same
+// spec and that no deletion has begun. If not, the pass ends there and the next reads live.
 func Rely(ctx context.Context, obj client.Object) {
 	if !Trusting(ctx) {
 		return
@@ -53,7 +52,7 @@ func Rely(ctx context.Context, obj client.Object) {
 }
 
 func (p *pass) read(ctx context.Context) (client.Object, error) {
-	if obj := p.empty(); !p.record.doubt && p.env.Cache.Get(ctx, p.key, obj) == nil && p.record.trusts(obj) {
+	if obj := p.empty(); !p.kind.ReadLive && !p.record.doubt && p.env.Cache.Get(ctx, p.key, obj) == nil && p.record.trusts(obj) {
 		p.trust.cached = true
 		return obj, nil
 	}
@@ -68,41 +67,40 @@ func (r *record) trusts(obj client.Object) bool {
 	return (r.version == "" || err == nil && order >= 0) && obj.GetDeletionTimestamp() == nil && (request == "" || request == r.lastRequest)
 }
 
-// confirm checks once that the cache told the truth.
+// confirm checks that the cache told the truth, once for each object.
 func (p *pass) confirm(ctx context.Context) error {
+	if err := p.confirmOthers(ctx); err != nil {
+		return err
+	}
 	p.trustMu.Lock()
 	defer p.trustMu.Unlock()
-	if p.trust.cached && !p.trust.confirmed {
-		p.trust.confirmed, p.trust.failure = true, p.compareWithLive(ctx)
+	// A write of the object succeeds only on its latest version, so it has confirmed that already.
+	if p.trust.cached && !p.trust.confirmed && !p.store.wrote {
+		p.trust.confirmed = true
+		p.requireLive(ctx, p.obj, func(live client.Object) bool { return live.GetResourceVersion() == p.record.version })
 	}
 	return p.trust.failure
 }
 
-func (p *pass) compareWithLive(ctx context.Context) error {
-	// A write of the object succeeds only on its latest version, so it has confirmed that already.
-	if !p.store.wrote {
-		if err := p.requireLive(ctx, p.obj, func(live client.Object) bool { return live.GetResourceVersion() == p.record.version }); err != nil {
-			return err
-		}
+func (p *pass) confirmOthers(ctx context.Context) error {
+	p.trustMu.Lock()
+	defer p.trustMu.Unlock()
+	for ; p.trust.failure == nil && p.trust.checked < len(p.trust.others); p.trust.checked++ {
+		cached := p.trust.others[p.trust.checked]
+		p.requireLive(ctx, cached, func(live client.Object) bool {
+			// A Secret has no generation.
+			sameSpec := live.GetGeneration() == cached.GetGeneration() && live.GetGeneration() > 0
+			return live.GetUID() == cached.GetUID() && (sameSpec || live.GetResourceVersion() == cached.GetResourceVersion())
+		})
 	}
-	for _, cached := range p.trust.others {
-		if err := p.requireLive(ctx, cached, func(live client.Object) bool {
-			return live.GetUID() == cached.GetUID() && live.GetGeneration() == cached.GetGeneration()
-		}); err != nil {
-			return err
-		}
-	}
-	return nil
+	return p.trust.failure
 }
 
-func (p *pass) requireLive(ctx context.Context, cached client.Object, holds func(live client.Object) bool) error {
-	kind := reflect.TypeOf(cached).Elem()
-	live := reflect.New(kind).Interface().(client.Object)
-	switch err := p.env.Client.Get(ctx, client.ObjectKeyFromObject(cached), live); {
-	case client.IgnoreNotFound(err) != nil:
-		return fmt.Errorf("read %s %q: %w", kind.Name(), cached.GetName(), err)
-	case err != nil || !holds(live):
-		return errStale
+// requireLive takes a failed read for a lost race too: the next pass reads live, and reports the error if it lasts.
+func (p *pass) requireLive(ctx context.Context, cached client.Object, holds func(live client.Object) bool) {
+	live := reflect.New(reflect.TypeOf(cached).Elem()).Interface().(client.Object)
+	live.GetObjectKind().SetGroupVersionKind(cached.GetObjectKind().GroupVersionKind())
+	if p.env.Client.Get(ctx, client.ObjectKeyFromObject(cached), live) != nil || !holds(live) {
+		p.trust.failure = errStale
 	}
-	return nil
 }

@@ -33,10 +33,12 @@ func ReadToken(ctx context.Context, env driver.Env, key SecretKey) (string, erro
 		value, _, err := readSecret(ctx, env, key)
 		return input.Text(string(value)), err
 	}
+	cached.GetObjectKind().SetGroupVersionKind(SecretMetadata().GetObjectKind().GroupVersionKind())
 	known := driver.Common[tokens](ctx)
 	known.once.Do(func() { known.values = lru.New(rememberedTokens) })
 	if token, ok := known.values.Get(tokenVersion{name, key.Key, cached.GetResourceVersion()}); ok {
 		redact.Add(ctx, token.(string))
+		driver.Rely(ctx, cached) // a new token may open another account
 		return token.(string), nil
 	}
 	value, version, err := readSecret(ctx, env, key)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/quintet-operators/quintet/shared/driver"
 	"github.com/quintet-operators/quintet/shared/plan"
@@ -95,7 +96,7 @@ func (r Resource[R]) deleteSurplus(ctx context.Context, copies []R) {
 		if r.Spare != nil && r.Spare(surplus) {
 			continue
 		}
-		if err := r.delete(ctx, surplus); err != nil {
+		if err := r.delete(ctx, surplus); err != nil && !apierrors.IsConflict(err) {
 			driver.Event(ctx, corev1.EventTypeWarning, "SurplusNotDeleted", err.Error())
 			driver.Again(ctx, lookAgain)
 		}

@@ -2,6 +2,7 @@ package widget_test
 
 import (
 	"context"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -67,4 +68,24 @@ func TestARememberedTokenEndsWithItsSecretsVersion(t *testing.T) {
 	w.Edit(secret, func() { secret.StringData = map[string]string{"token": strings.Repeat(" ", 3)} })
 	w.Settle()
 	w.RequireReconciling(widget, status.CredentialsError, "has no value")
+}
+
+func TestATokenThatTheCacheDoesNotShowYetIsUsedForTheNextCreate(t *testing.T) {
+	w, c := newWorld(t)
+	var createdWith []string
+	w.Serve("cloud.test", http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost {
+			createdWith = append(createdWith, r.Header.Get("Authorization"))
+		}
+		c.ServeHTTP(rw, r)
+	}))
+	first, second, secret := newWidget("first"), newWidget("second"), tokenSecret()
+	w.Create(first, second)
+	w.Lag()
+	w.Reconcile(first)
+
+	w.Edit(secret, func() { secret.StringData = map[string]string{"token": "of-another-account"} })
+	assert.Empty(t, w.Measure(func() { w.Reconcile(second) }).Writes, "not even the finalizer")
+	w.Reconcile(second)
+	assert.Equal(t, []string{"Bearer " + token, "Bearer of-another-account"}, createdWith)
 }

@@ -28,7 +28,7 @@ type site struct {
 // the note: whoever may edit the object could then choose any account of the role map, or any endpoint.
 func (p *pass) checkSite() error {
 	var sent site
-	if p.recorded || !p.Claimed || p.status.CreateRefused || json.Unmarshal([]byte(p.annotation(createdInAnnotation)), &sent) != nil ||
+	if p.recorded || !p.Claimed || p.createWasRefused() || json.Unmarshal([]byte(p.annotation(createdInAnnotation)), &sent) != nil ||
 		sent.UID != p.site.UID || sent == p.site {
 		return nil
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/quintet-operators/quintet/operators/linode/api/v1alpha2"
 	"github.com/quintet-operators/quintet/operators/linode/sim"
@@ -166,4 +167,22 @@ func (s *site) addWorkers(count int, build func(name string) *v1alpha2.LinodeMac
 		s.addMachine(capitest.Worker, machines[n])
 	}
 	return machines
+}
+
+func TestAMachineIsNotTakenForItsCachedNamesake(t *testing.T) {
+	s := newSite(t, sim.Options{}).withCluster(externalCluster())
+	m, other := linodeMachine("worker"), linodeMachine("other")
+	namesake := s.addMachine(capitest.Worker, m)
+	s.Edit(namesake, func() { namesake.Spec.ProviderID = "linode://999" })
+	s.Edit(m, func() { m.OwnerReferences[0].UID = "of-the-new-machine" })
+	s.addMachine(capitest.Worker, other)
+	s.Lag()
+	s.Reconcile(other) // fills the caches
+
+	s.forceOut(namesake)
+	s.Create(&clusterv1.Machine{ObjectMeta: named("worker"), Spec: clusterv1.MachineSpec{
+		ClusterName: namesake.Spec.ClusterName, Bootstrap: namesake.Spec.Bootstrap, InfrastructureRef: namesake.Spec.InfrastructureRef,
+	}})
+	s.Reconcile(m)
+	assert.Len(t, s.account.Instances(), 2, "it was taken for a machine that has had an instance")
 }

@@ -45,8 +45,9 @@ type memory struct {
 func New(env driver.Env, run remote.Runner, options Options) *driver.Controller {
 	a := &agent{Options: options, env: env, host: remote.Host{Run: run}}
 	return driver.New(env, driver.Kind[*v1alpha1.BootcNode]{
-		Sync:   a.sync,
-		Ignore: func(node *v1alpha1.BootcNode) bool { return node.Name != options.NodeName },
+		ReadLive: true, // a command that fails counts against the host, and can halt a rollout
+		Sync:     a.sync,
+		Ignore:   func(node *v1alpha1.BootcNode) bool { return node.Name != options.NodeName },
 	})
 }
 

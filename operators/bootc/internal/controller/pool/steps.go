@@ -77,7 +77,13 @@ func concernsSlot(step desired.Step) bool {
 	return step.Slot != nil || step.Action == desired.Approve || step.Action == desired.Evict
 }
 
-func (r *reconciler) takeAll(ctx context.Context, w *writer, steps []desired.Step, drift bool) error {
+func (r *reconciler) takeAll(ctx context.Context, w *writer, steps []desired.Step, drift bool) (err error) {
+	defer func() {
+		// The driver cannot catch a panic in another goroutine.
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error, please report it: %v", cause)
+		}
+	}()
 	for _, step := range steps {
 		if ctx.Err() != nil {
 			return nil // carryOut reports it once

@@ -68,7 +68,6 @@ func (r *reconciler) sync(ctx context.Context, obj *infrav1.CloudscaleMachine) e
 		return cmp.Or(err, driver.Waiting(capi.WaitingForClusterInfrastructure,
 			fmt.Sprintf("waiting for Cluster %s and its CloudscaleCluster", machine.Spec.ClusterName)))
 	}
-	driver.Rely(ctx, infra) // no server may be made once its deletion has begun
 	want := desired.ClusterOf(infra, cluster.Name)
 	if err := want.ValidateMachine(obj.Spec); err != nil {
 		return driver.Terminal(status.InvalidSpec, err)
