@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -14,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -27,7 +29,8 @@ import (
 const (
 	defaultMaxBackoff = 5 * time.Minute
 	// How long a running pass may go on once the process is told to stop.
-	shutdownGrace = 20 * time.Second
+	shutdownGrace       = 20 * time.Second
+	sharedConfirmations = 256
 )
 
 // Controller drives the objects of one kind.
@@ -41,6 +44,10 @@ type Controller struct {
 	ledger  *ledger
 	// actingSince is when this process began to act: earlier ones may have left calls in flight.
 	actingSince time.Time
+
+	// turns orders the starts of passes and of live reads. confirmations holds the turn that last confirmed a version.
+	turns         atomic.Int64
+	confirmations *lru.Cache
 
 	commonMu sync.Mutex
 	common   []any
@@ -60,6 +67,7 @@ func New[T client.Object](env Env, kind Kind[T]) *Controller {
 	return &Controller{
 		env: env, kind: kind.erase(), gvk: gvk, empty: newObject[T], metrics: set,
 		lanes: lane.New(env.Concurrency), ledger: newLedger(gvk.Kind, set), actingSince: env.Clock.Now(),
+		confirmations: lru.New(sharedConfirmations),
 	}
 }
 
@@ -88,6 +96,7 @@ func (c *Controller) WakeUnready() {
 
 // Reconcile runs one pass. It returns no error: failures are in the object and in the result's delay.
 func (c *Controller) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	turn := c.turns.Add(1)
 	ctx, end, stopping := c.lanes.Begin(ctx)
 	if stopping != nil {
 		return reconcile.Result{}, nil
@@ -98,7 +107,7 @@ func (c *Controller) Reconcile(ctx context.Context, req reconcile.Request) (reco
 
 	entry := c.ledger.open(req.NamespacedName)
 	ctx = entry.echoes.Begin(ctx)
-	next, exists := c.visit(ctx, req.NamespacedName, entry)
+	next, exists := c.visit(ctx, req.NamespacedName, entry, turn)
 	if !exists {
 		c.ledger.close(req.NamespacedName)
 		if c.kind.Gone != nil {
@@ -111,7 +120,7 @@ func (c *Controller) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	return next, nil
 }
 
-func (c *Controller) visit(ctx context.Context, key types.NamespacedName, entry *entry) (next reconcile.Result, exists bool) {
+func (c *Controller) visit(ctx context.Context, key types.NamespacedName, entry *entry, turn int64) (next reconcile.Result, exists bool) {
 	ctx, span := c.env.Tracer.Start(ctx, "reconcile "+c.gvk.Kind,
 		trace.WithAttributes(attribute.String("namespace", key.Namespace), attribute.String("name", key.Name)))
 	defer span.End()
@@ -119,7 +128,7 @@ func (c *Controller) visit(ctx context.Context, key types.NamespacedName, entry 
 	if span.IsRecording() {
 		log = log.WithValues("trace_id", span.SpanContext().TraceID().String())
 	}
-	p := &pass{Controller: c, key: key, record: &entry.record, log: log, began: time.Now()}
+	p := &pass{Controller: c, key: key, turn: turn, record: &entry.record, log: log, began: time.Now()}
 	ctx = context.WithValue(logr.NewContext(ctx, log), passKey{}, p)
 
 	if !c.env.Watches(key.Namespace) {

@@ -29,6 +29,7 @@ type pass struct {
 	key    types.NamespacedName
 	record *record
 	began  time.Time
+	turn   int64
 
 	obj                          client.Object
 	store                        *store

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/quintet-operators/quintet/shared/internal/echo"
 	"github.com/quintet-operators/quintet/shared/status"
 )
 
@@ -87,11 +88,19 @@ func (p *pass) confirmOthers(ctx context.Context) error {
 	defer p.trustMu.Unlock()
 	for ; p.trust.failure == nil && p.trust.checked < len(p.trust.others); p.trust.checked++ {
 		cached := p.trust.others[p.trust.checked]
+		version := echo.Of(cached)
+		if last, ok := p.confirmations.Get(version); ok && last.(int64) > p.turn {
+			continue // Another pass has read it live since this one left the queue.
+		}
+		turn := p.turns.Add(1)
 		p.requireLive(ctx, cached, func(live client.Object) bool {
 			// A Secret has no generation.
 			sameSpec := live.GetGeneration() == cached.GetGeneration() && live.GetGeneration() > 0
 			return live.GetUID() == cached.GetUID() && (sameSpec || live.GetResourceVersion() == cached.GetResourceVersion())
 		})
+		if p.trust.failure == nil {
+			p.confirmations.Add(version, turn)
+		}
 	}
 	return p.trust.failure
 }
