@@ -50,8 +50,10 @@ func (r *reconciler) inControlPlane(ctx context.Context, machine client.Object) 
 	if _, isOwner := machine.(*clusterv1.Machine); isOwner || capi.IsControlPlane(machine) {
 		return capi.IsControlPlane(machine)
 	}
-	owners, _ := controlPlaneOwners(ctx, r.env.Cache, machine.GetNamespace())
-	return ownerOf(machine, owners) != nil
+	// A machine with no owner has no server, and an owner that the cache lacks wakes the cluster when it arrives.
+	var owner clusterv1.Machine
+	key := client.ObjectKey{Namespace: machine.GetNamespace(), Name: capi.OwnerName(machine, "Machine")}
+	return r.env.Cache.Get(ctx, key, &owner, client.UnsafeDisableDeepCopy) == nil && capi.IsControlPlane(&owner)
 }
 
 func machineChanged() predicate.Predicate {
