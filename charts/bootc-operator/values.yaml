@@ -114,13 +114,13 @@ networkPolicy:
   # Whether a NetworkPolicy admits only the metrics and probe ports.
   enabled: false
 
-# As in a container.
+# As in a container. The requests cover 1,000 objects.
 resources:
   limits:
     memory: 512Mi
   requests:
     cpu: 20m
-    memory: 64Mi
+    memory: 80Mi
 
 # As a Pod's `securityContext`. The image's user is 65532.
 podSecurityContext:

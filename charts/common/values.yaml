@@ -245,9 +245,9 @@
 
 - key: resources
   default:
-    requests: {cpu: 20m, memory: 64Mi}
+    requests: {cpu: 20m, memory: 80Mi}
     limits: {memory: 512Mi}
-  doc: As in a container.
+  doc: As in a container. The requests cover 1,000 objects.
 - key: podSecurityContext
   default:
     runAsNonRoot: true
