@@ -10,6 +10,9 @@ import (
 	"github.com/quintet-operators/quintet/e2e/internal/rig"
 )
 
+// countSlack covers what a batch shares, such as a poll, and a few lost races. One more request for each object is past it.
+const countSlack = 0.9
+
 // ScaleResult is the life of a batch of the operator's main kind.
 type ScaleResult struct {
 	Operator, Kind string
@@ -37,7 +40,8 @@ type scaleRun struct {
 
 func measureScale(ctx context.Context, s *stage) (ScaleResult, error) {
 	r := &scaleRun{stage: s, batch: rig.Batch{Tenant: scaleTenant, Size: s.size}, ScaleResult: ScaleResult{
-		Operator: s.operator, Kind: s.load.Kind.Kind, Size: s.size, MostWrites: s.load.Writes, MostCalls: s.load.Calls, RestedFor: s.options.Rest,
+		Operator: s.operator, Kind: s.load.Kind.Kind, Size: s.size, RestedFor: s.options.Rest,
+		MostWrites: s.load.Writes + countSlack, MostCalls: s.load.Calls + countSlack,
 	}}
 	for _, step := range []func(context.Context) error{r.idle, r.prepare, r.create, r.rest, r.stop, r.restart, r.stop, r.edit, r.stop, r.floor} {
 		if err := step(ctx); err != nil {

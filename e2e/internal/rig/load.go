@@ -29,7 +29,7 @@ type Load struct {
 	// Kind is what is counted. Each of a batch's names must turn Ready as this kind.
 	Kind schema.GroupVersionKind
 
-	// Writes and Calls are the most that one object may cost. Events count as writes.
+	// Writes and Calls are what one object should cost. Events count as writes.
 	Writes, Calls float64
 
 	// StandIn starts what reacts to the operator, until ctx ends. It is optional.

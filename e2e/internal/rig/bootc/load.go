@@ -22,7 +22,7 @@ const poolLabel = "example.com/pool"
 func (p *part) Loads() (main, sharing rig.Load) {
 	kind := v1alpha1.GroupVersion.WithKind("BootcNode")
 	nodes := rig.Load{
-		Kind: kind, Writes: 2.5, Calls: 0.5,
+		Kind: kind, Writes: 2, Calls: 0,
 		StandIn: func(ctx context.Context) error { return p.env.Answer(ctx, kind, p.reportIdle) },
 		Open: func(_ context.Context, tenant string) error {
 			p.route(registryHost)

@@ -15,7 +15,7 @@ import (
 // Loads are the workers of one cluster for each tenant.
 func (p *part) Loads() (main, sharing rig.Load) {
 	machines := rig.Load{
-		Kind: infrav1.GroupVersion.WithKind(machineKind), Writes: 4, Calls: 4,
+		Kind: infrav1.GroupVersion.WithKind(machineKind), Writes: 4, Calls: 2,
 		Open: p.openCluster,
 		Prepare: func(ctx context.Context, batch rig.Batch) ([]client.Object, error) {
 			return p.env.PrepareMachines(ctx, batch.Objects(func(meta metav1.ObjectMeta) client.Object {

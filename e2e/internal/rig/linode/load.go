@@ -15,7 +15,7 @@ import (
 // Loads are the workers of one cluster for each tenant.
 func (p *part) Loads() (main, sharing rig.Load) {
 	machines := rig.Load{
-		Kind: v1alpha2.GroupVersion.WithKind("LinodeMachine"), Writes: 5, Calls: 4,
+		Kind: v1alpha2.GroupVersion.WithKind("LinodeMachine"), Writes: 5, Calls: 2,
 		Open: func(ctx context.Context, tenant string) error {
 			meta := metav1.ObjectMeta{Namespace: tenant, Name: tenant}
 			if err := p.env.Live.Create(ctx, &corev1.Secret{ObjectMeta: meta, StringData: map[string]string{"apiToken": "token-of-" + tenant}}); err != nil {

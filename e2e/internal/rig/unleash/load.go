@@ -22,7 +22,7 @@ import (
 // Loads are servers, and the tokens of one remote server for each tenant: no two servers share a credential.
 func (p *part) Loads() (main, sharing rig.Load) {
 	main = rig.Load{
-		Kind: unleashv1.GroupVersion.WithKind(unleashv1.KindUnleash), Writes: 13, Calls: 1.2,
+		Kind: unleashv1.GroupVersion.WithKind(unleashv1.KindUnleash), Writes: 13, Calls: 1,
 		StandIn: func(ctx context.Context) error {
 			return p.env.Answer(ctx, appsv1.SchemeGroupVersion.WithKind("Deployment"), p.rollOut)
 		},
