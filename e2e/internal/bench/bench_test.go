@@ -14,7 +14,8 @@ func withinTargets() Results {
 	scale := func(size int) ScaleResult {
 		return ScaleResult{
 			Operator: "aws", Size: size, MostWrites: 4, MostCalls: 3, ToReady: 15 * time.Second, Floor: 10 * time.Second, IdleMemory: 60, PeakMemory: 68,
-			Create: Cost{Writes: 3 * size, Events: size, Calls: 3 * size, CPU: time.Duration(size) * 10 * time.Millisecond},
+			ReadinessChange: time.Millisecond,
+			Create:          Cost{Writes: 3 * size, Events: size, Calls: 3 * size, CPU: time.Duration(size) * 10 * time.Millisecond},
 		}
 	}
 	return Results{
@@ -37,6 +38,7 @@ func TestEachTargetCanBeMissedAndOnlyCountsAreJudgedAnywhere(t *testing.T) {
 		"writes in a restart":          {func(_ Results, s *ScaleResult) { s.Restart.Writes++ }, true},
 		"over the floor":               {func(_ Results, s *ScaleResult) { s.ToReady += time.Second }, false},
 		"growth of CPU":                {func(_ Results, s *ScaleResult) { s.Create.CPU += 3 * time.Second }, false},
+		"change of readiness":          {func(_ Results, s *ScaleResult) { s.ReadinessChange *= 3 }, false},
 		"idle memory":                  {func(_ Results, s *ScaleResult) { s.IdleMemory++ }, false},
 		"peak memory":                  {func(_ Results, s *ScaleResult) { s.PeakMemory++ }, false},
 		"edit after a restart":         {func(_ Results, s *ScaleResult) { s.EditAfterRestart = 3 * time.Second }, false},

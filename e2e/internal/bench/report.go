@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -21,6 +22,9 @@ func (r Results) String() string {
 			}
 			return fmt.Sprintf("%s|%d|%s|%s|%.2f s|%.2f s", s.Operator, s.Size, cost(s.RestedFor, s.Rest), cost(s.RestartTook, s.Restart),
 				s.EditAfterRestart.Seconds(), s.EditInResync.Seconds())
+		}) + table("A Node's change of readiness", slices.DeleteFunc(slices.Clone(r.Scale), func(s ScaleResult) bool { return s.ReadinessChange == 0 }),
+		"operator|Nodes|CPU", func(s ScaleResult) string {
+			return fmt.Sprintf("%s|%d|%.2f ms", s.Operator, s.Size, s.ReadinessChange.Seconds()*1000)
 		}) + table("Time to Ready beside a credential in trouble", r.Neighbours,
 		"operator|kind|objects|alone|beside a throttled one|beside a hanging one", func(n NeighboursResult) string {
 			return fmt.Sprintf("%s|%s|%d|%s|%.2f times|%.2f times", n.Operator, n.Kind, n.Size, seconds(n.Alone), ratio(n.Throttled, n.Alone), ratio(n.Hanging, n.Alone))

@@ -1,10 +1,12 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quintet-operators/quintet/e2e/internal/rig"
@@ -25,6 +27,8 @@ type ScaleResult struct {
 	// RestartTook ends when every object has had a pass.
 	RestedFor, RestartTook         time.Duration
 	EditAfterRestart, EditInResync time.Duration
+	// ReadinessChange is the CPU that one change of a Node's readiness takes, or 0 if the operator watches no Nodes.
+	ReadinessChange time.Duration
 	// IdleMemory and PeakMemory are in MiB. The peak is over the whole trial, restarts included.
 	IdleMemory, PeakMemory float64
 }
@@ -43,7 +47,7 @@ func measureScale(ctx context.Context, s *stage) (ScaleResult, error) {
 		Operator: s.operator, Kind: s.load.Kind.Kind, Size: s.size, RestedFor: s.options.Rest,
 		MostWrites: s.load.Writes + countSlack, MostCalls: s.load.Calls + countSlack,
 	}}
-	for _, step := range []func(context.Context) error{r.idle, r.prepare, r.create, r.rest, r.stop, r.restart, r.stop, r.edit, r.stop, r.floor} {
+	for _, step := range []func(context.Context) error{r.idle, r.prepare, r.create, r.rest, r.changeReadiness, r.stop, r.restart, r.stop, r.edit, r.stop, r.floor} {
 		if err := step(ctx); err != nil {
 			return ScaleResult{}, err
 		}
@@ -88,6 +92,27 @@ func (r *scaleRun) create(ctx context.Context) (err error) {
 func (r *scaleRun) rest(ctx context.Context) (err error) {
 	r.say("resting for %s", r.RestedFor)
 	r.Rest, _, err = r.meter(func() error { return rig.Pause(ctx, r.RestedFor) })
+	return err
+}
+
+// changeReadiness lasts as long as the rest did. Each Node in turn stops being Ready, and is Ready again.
+func (r *scaleRun) changeReadiness(ctx context.Context) error {
+	if r.load.SetNodeReady == nil {
+		return nil
+	}
+	const gap = 100 * time.Millisecond
+	states := []corev1.ConditionStatus{corev1.ConditionFalse, corev1.ConditionTrue}
+	changes := 2 * max(1, int(r.RestedFor/gap)/2)
+	r.say("changing a Node's readiness %d times", changes)
+	cost, _, err := r.meter(func() error {
+		for i := range changes {
+			if err := cmp.Or(r.load.SetNodeReady(ctx, r.batch.Meta(i/2%r.size).Name, states[i%2]), rig.Pause(ctx, gap)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	r.ReadinessChange = cost.CPU / time.Duration(changes)
 	return err
 }
 

@@ -8,12 +8,13 @@ import (
 
 // The targets.
 const (
-	mostOverFloor  = 1.5
-	mostGrowth     = 1.2
-	slowestEdit    = 2 * time.Second
-	mostSlowdown   = 1.2
-	mostAfterChurn = 1.1
-	mostAtScaleMiB = 128
+	mostOverFloor    = 1.5
+	mostGrowth       = 1.2
+	mostChangeGrowth = 2
+	slowestEdit      = 2 * time.Second
+	mostSlowdown     = 1.2
+	mostAfterChurn   = 1.1
+	mostAtScaleMiB   = 128
 )
 
 func mostMiB(operator string, size int) (limit float64, set bool) {
@@ -90,13 +91,17 @@ func (j *judge) speedAndMemory(s ScaleResult, all []ScaleResult) {
 	if limit, set := mostMiB(s.Operator, s.Size); set {
 		j.atMost("peak memory in MiB", s.PeakMemory, limit)
 	}
+	at := slices.IndexFunc(all, func(other ScaleResult) bool { return other.Operator == s.Operator && other.Size == smallSize })
+	if at >= 0 && all[at].ReadinessChange > 0 {
+		j.atMost("the growth of CPU for a change of readiness", ratio(s.ReadinessChange, all[at].ReadinessChange), mostChangeGrowth)
+	}
 	if s.Size != largeSize {
 		return
 	}
 	j.atMost("time to Ready over the floor", ratio(s.ToReady, s.Floor), mostOverFloor)
 	j.atMost("an edit after a restart, in seconds,", s.EditAfterRestart.Seconds(), slowestEdit.Seconds())
 	j.atMost("an edit in a resync, in seconds,", s.EditInResync.Seconds(), slowestEdit.Seconds())
-	if at := slices.IndexFunc(all, func(other ScaleResult) bool { return other.Operator == s.Operator && other.Size == smallSize }); at >= 0 {
+	if at >= 0 {
 		small := all[at]
 		j.atMost("the growth of CPU per object", s.cpuEach()/small.cpuEach(), mostGrowth)
 		j.atMost("the growth of writes per object", s.each(s.Create.Writes+s.Create.Events)/small.each(small.Create.Writes+small.Create.Events), mostGrowth)

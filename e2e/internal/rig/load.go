@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -44,6 +45,9 @@ type Load struct {
 
 	// Edit returns a merge patch of such an object's spec, a new one for each round.
 	Edit func(round int) string
+
+	// SetNodeReady changes the readiness of the Node of that name, as its kubelet would. It is optional.
+	SetNodeReady func(ctx context.Context, name string, ready corev1.ConditionStatus) error
 
 	// Tidy removes what stays behind when those objects are gone. It is optional.
 	Tidy func(context.Context, Batch) error

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quintet-operators/quintet/e2e/internal/manifest"
@@ -29,8 +30,8 @@ func (p *part) Loads() (main, sharing rig.Load) {
 			p.registry.Push(tenant+"/os", goodVersion, sim.Image{Version: goodVersion})
 			return nil
 		},
-		Prepare: p.preparePool,
-		Edit:    func(round int) string { return fmt.Sprintf(`{"spec":{"rollout":{"maxUnavailable":%d}}}`, round+2) },
+		Prepare: p.preparePool, SetNodeReady: p.setNodeReady,
+		Edit: func(round int) string { return fmt.Sprintf(`{"spec":{"rollout":{"maxUnavailable":%d}}}`, round+2) },
 		Tidy: func(ctx context.Context, batch rig.Batch) error {
 			return p.env.Live.DeleteAllOf(ctx, &corev1.Node{}, client.MatchingLabels{poolLabel: poolOf(batch)})
 		},
@@ -68,6 +69,11 @@ func busyNode(name, pool string) *corev1.Node {
 		})
 	}
 	return node
+}
+
+func (p *part) setNodeReady(ctx context.Context, name string, ready corev1.ConditionStatus) error {
+	patch := fmt.Appendf(nil, `{"status":{"conditions":[{"type":"Ready","status":%q}]}}`, ready)
+	return p.env.Live.Status().Patch(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}, client.RawPatch(types.StrategicMergePatchType, patch))
 }
 
 // reportIdle stands in for an agent, since a thousand processes would not fit.
