@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/require"
 	kubejson "k8s.io/apimachinery/pkg/util/json"
@@ -19,7 +20,8 @@ func FuzzLookUp(f *testing.F) {
 	f.Fuzz(func(t *testing.T, expression, document string) {
 		var obj map[string]any
 		path, err := ParsePath(expression)
-		if err != nil || !lookUp.MatchString(expression) || kubejson.Unmarshal([]byte(document), &obj) != nil {
+		// An expression arrives in an object's JSON, so it is UTF-8.
+		if err != nil || !utf8.ValidString(expression) || !lookUp.MatchString(expression) || kubejson.Unmarshal([]byte(document), &obj) != nil {
 			return
 		}
 		value, found, err := path.Value(t.Context(), obj)
