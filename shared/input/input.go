@@ -14,12 +14,14 @@ const byteOrderMark = '\uFEFF'
 
 // Text removes white space, line ends and a byte-order mark from both ends.
 func Text(s string) string {
-	return strings.TrimFunc(s, func(r rune) bool { return r == byteOrderMark || unicode.IsSpace(r) })
+	return strings.TrimFunc(s, isBlank)
 }
 
-// URL is Text without trailing slashes.
+func isBlank(r rune) bool { return r == byteOrderMark || unicode.IsSpace(r) }
+
+// URL is Text without trailing slashes. A second call changes nothing, so BaseURL checks the text that is used.
 func URL(s string) string {
-	return strings.TrimRight(Text(s), "/")
+	return strings.TrimRightFunc(Text(s), func(r rune) bool { return r == '/' || isBlank(r) })
 }
 
 // List splits a comma list and drops empty items.

@@ -14,6 +14,7 @@ import (
 func TestInputIsTakenAsPeopleTypeIt(t *testing.T) {
 	assert.Equal(t, "a b", input.Text("\uFEFF a b\r\n"))
 	assert.Equal(t, "https://a.test/base", input.URL("\uFEFFhttps://a.test/base//\n"))
+	assert.Equal(t, "https://a.test", input.URL("https://a.test / /"))
 	assert.Equal(t, []string{"a", "b"}, input.List(" a, b ,"))
 	assert.Empty(t, input.List(" , "))
 	for text, want := range map[string]bool{"TRUE": true, " true\n": true, "False": false} {

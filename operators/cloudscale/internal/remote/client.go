@@ -36,7 +36,7 @@ type Client struct {
 
 // ParseRoot checks an API root, given with or without a trailing / or /v1. The empty one is cloudscale.ch's.
 func ParseRoot(root string) (string, error) {
-	root = strings.TrimSuffix(strings.TrimRight(cmp.Or(input.URL(root), defaultRoot), "/"), "/v1")
+	root = input.URL(strings.TrimSuffix(cmp.Or(input.URL(root), defaultRoot), "/v1"))
 	if _, err := input.BaseURL(root); err != nil {
 		return "", fmt.Errorf("%w, such as %s", err, defaultRoot)
 	}

@@ -47,6 +47,8 @@ func FuzzReply(f *testing.F) {
 func FuzzAddresses(f *testing.F) {
 	f.Add("https://a/proxy/v1/", "a?b#c")
 	f.Add("https://user:hunter2@a", "..")
+	f.Add("http://a\v/", "a")
+	f.Add("http://a /v1", "a")
 	f.Add("http://v1", "%2e%2e%2fnetworks")
 	f.Fuzz(func(t *testing.T, typed, id string) {
 		if root, err := remote.ParseRoot(typed); err != nil {

@@ -9,7 +9,7 @@ import (
 
 // FuzzAddress checks that the calls' paths can follow what is accepted as LINODE_URL, and that a refusal shows no password.
 func FuzzAddress(f *testing.F) {
-	for _, seed := range []string{"", "api.linode.com/v4beta/", "http://v4", "https://u:hunter2@a", "a/#/v4", "a?", "a//v4"} {
+	for _, seed := range []string{"", "api.linode.com/v4beta/", "http://v4", "https://u:hunter2@a", "a/#/v4", "a?", "a//v4", "a / /"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, typed string) {
