@@ -7,10 +7,11 @@ import (
 )
 
 // An operator mostly waits, so memory is dearer than the time spent collecting it. Garbage may
-// take a quarter of the live heap and spareBytes more, and never much more than half of it.
+// take basePercent of the live heap and spareBytes more. Below the least, each object of a large
+// install would cost much more CPU than one of a small install.
 const (
-	leastGCPercent, mostGCPercent = 25, 55
-	spareBytes                    = 4 << 20
+	leastGCPercent, mostGCPercent = 40, 55
+	basePercent, spareBytes       = 25, 4 << 20
 )
 
 // paceCollector sets GOGC for the size of the live heap, now and after each collection.
@@ -22,5 +23,5 @@ func paceCollector() {
 }
 
 func gcPercent(liveBytes uint64) int {
-	return int(min(mostGCPercent, leastGCPercent+100*spareBytes/max(liveBytes, 1)))
+	return int(min(mostGCPercent, max(leastGCPercent, basePercent+100*spareBytes/max(liveBytes, 1))))
 }
