@@ -10,7 +10,7 @@ import (
 // take basePercent of the live heap and spareBytes more. Below the least, each object of a large
 // install would cost much more CPU than one of a small install.
 const (
-	leastGCPercent, mostGCPercent = 40, 55
+	leastGCPercent, mostGCPercent = 36, 55
 	basePercent, spareBytes       = 25, 4 << 20
 )
 
