@@ -52,6 +52,10 @@ func Main(op Operator, args []string) int {
 	}
 	if os.Getenv("GOMAXPROCS") == "" {
 		runtime.GOMAXPROCS(1) // A burst takes under half a core, and idle threads would spin and collect garbage.
+		// An agent's commands on its host would inherit the slack.
+		if !op.PerNode {
+			relaxTimers()
+		}
 	}
 	p := Process{Args: args, Getenv: os.Getenv, Stderr: os.Stderr, Clock: clock.RealClock{}, Metrics: ctrlmetrics.Registry, HeadStart: headStart}
 

@@ -46,6 +46,7 @@ func init() {
 	if os.Getenv(childVariable) == "" {
 		return
 	}
+	restoreTimers()
 	err := limitMemory()
 	if err == nil {
 		err = serve(os.Stdin, os.Stdout)

@@ -4,10 +4,18 @@ import (
 	"fmt"
 	"os"
 	"syscall"
+	"time"
 )
 
 // ownProgram names the running program even after its file was replaced.
 func ownProgram() (string, error) { return "/proc/self/exe", nil }
+
+// restoreTimers undoes the operator's timer slack. With two threads, it would hold up every collection.
+func restoreTimers() {
+	const kernelDefault = 50 * time.Microsecond
+	// Where this is refused, the operator's own call was too.
+	_, _, _ = syscall.AllThreadsSyscall(syscall.SYS_PRCTL, syscall.PR_SET_TIMERSLACK, uintptr(kernelDefault), 0)
+}
 
 // limitMemory goes by address space, since the kernel's limit on data misses how Go maps its heap.
 func limitMemory() error {
