@@ -36,7 +36,9 @@ func (p *AnyPass) SetStepCondition(conditionType, whenTrue string, err error) {
 
 // RemoveCondition removes the condition if it is there.
 func RemoveCondition(obj Object, conditionType string) {
-	if conditions := obj.GetConditions(); meta.RemoveStatusCondition(&conditions, conditionType) {
+	// Most calls find nothing, and the removal would copy the list all the same.
+	if conditions := obj.GetConditions(); meta.FindStatusCondition(conditions, conditionType) != nil {
+		meta.RemoveStatusCondition(&conditions, conditionType)
 		obj.SetConditions(conditions)
 	}
 }

@@ -39,15 +39,15 @@ func (k Kind[T]) dependencies(obj client.Object) (names []string) {
 func referencesIn(value reflect.Value) (names []core.ObjectName) {
 	switch value = reflect.Indirect(value); value.Kind() {
 	case reflect.Slice:
-		for _, item := range value.Seq2() {
-			names = append(names, referencesIn(item)...)
+		for i := range value.Len() {
+			names = append(names, referencesIn(value.Index(i))...)
 		}
 	case reflect.Struct:
 		if to, ok := reflect.TypeAssert[core.ObjectName](value); ok {
 			return []core.ObjectName{to}
 		}
-		for field, member := range value.Fields() {
-			if field.IsExported() {
+		for i := range value.NumField() {
+			if member := value.Field(i); member.CanInterface() {
 				names = append(names, referencesIn(member)...)
 			}
 		}
