@@ -2,6 +2,7 @@ package driver
 
 import (
 	"encoding/json"
+	"reflect"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -17,19 +18,39 @@ func FuzzMergePatch(f *testing.F) {
 	f.Add(`{"a":{"b":1,"c":[1,{"d":null}]},"e":"x"}`, `{"a":{"b":9007199254740993,"f":{}},"e":null}`)
 	f.Add(`{"a":{"b":null}}`, `{"a":7}`)
 	f.Add(`{"a":7,"b":{"c":1}}`, `{"a":{"b":{"c":null}},"b":{}}`)
+	f.Add(`{}`, `{"list": [{"b":"<","a":1}], "raw": {"z":1, "y":"\u0041"}}`)
 	f.Fuzz(func(t *testing.T, from, to string) {
 		var before, after map[string]any
 		if kubejson.Unmarshal([]byte(from), &before) != nil || kubejson.Unmarshal([]byte(to), &after) != nil {
 			return
 		}
-		require.Empty(t, mergePatch(after, after))
+		sorted, err := json.Marshal(after)
+		require.NoError(t, err)
+		var again map[string]any
+		require.NoError(t, kubejson.Unmarshal(sorted, &again))
+		// A float such as 1.0 comes back as an integer.
+		if reflect.DeepEqual(after, again) {
+			require.Empty(t, decodedPatch(t, string(sorted), to))
+		}
 		stored, wanted := merged(nil, before), merged(nil, after)
 		want, err := json.Marshal(wanted)
 		require.NoError(t, err)
-		got, err := json.Marshal(merged(stored, mergePatch(before, after)))
+		got, err := json.Marshal(merged(stored, decodedPatch(t, from, to)))
 		require.NoError(t, err)
 		require.Equal(t, strings.ReplaceAll(string(want), "-0", "0"), strings.ReplaceAll(string(got), "-0", "0"))
 	})
+}
+
+func decodedPatch(t *testing.T, from, to string) (decoded map[string]any) {
+	patch, err := mergePatch([]byte(from), []byte(to))
+	require.NoError(t, err)
+	if len(patch) == 0 {
+		return map[string]any{}
+	}
+	encoded, err := json.Marshal(patch)
+	require.NoError(t, err)
+	require.NoError(t, kubejson.Unmarshal(encoded, &decoded))
+	return decoded
 }
 
 // merged applies a JSON merge patch, as RFC 7386 defines it.

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -62,12 +61,11 @@ func (p *AnyPass) run(ctx context.Context, obj client.Object) (next reconcile.Re
 }
 
 func (p *AnyPass) open(obj client.Object) error {
-	stored, err := runtime.DefaultUnstructuredConverter.ToUnstructured(obj)
-	if err != nil {
+	p.store = &store{client: p.Env.Client, gvk: p.controller.gvk, confirm: p.confirmOthers, empty: p.controller.empty, history: p.history}
+	if err := p.store.open(obj); err != nil {
 		return err
 	}
 	p.Object, p.planning = obj, p.Env.PlanOnly
-	p.store = &store{client: p.Env.Client, gvk: p.controller.gvk, confirm: p.confirmOthers, empty: p.controller.empty, history: p.history, stored: stored}
 	p.success = Outcome{State: StateSynced, Reason: status.Synced}
 	if p.history.uid != obj.GetUID() {
 		*p.history = history{uid: obj.GetUID(), inherited: p.Claimed()}

@@ -4,13 +4,15 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	kubejson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quintet-operators/quintet/shared/plan"
@@ -25,56 +27,78 @@ type store struct {
 	history *history
 	// confirm checks what a change of spec or metadata may rest on.
 	confirm func(context.Context) error
-	// stored is the object as the API server has it.
-	stored map[string]any
+	// object and status are what the API server has, as encodeObject and encodeStatus give it.
+	object, status  []byte
+	resourceVersion string
+	generation      int64
+	finalizers      []string
 	// wrote is set once a write has succeeded.
 	wrote bool
 }
 
+// open takes obj to be what the API server has.
+func (s *store) open(obj client.Object) (err error) {
+	s.resourceVersion, s.generation, s.finalizers = obj.GetResourceVersion(), obj.GetGeneration(), slices.Clone(obj.GetFinalizers())
+	if s.object, err = s.encodeObject(obj); err != nil {
+		return err
+	}
+	s.status, err = s.encodeStatus(obj)
+	return err
+}
+
 // load returns a copy of the stored object.
 func (s *store) load() (client.Object, error) {
-	obj := s.empty()
-	return obj, runtime.DefaultUnstructuredConverter.FromUnstructured(s.stored, obj)
+	obj, onlyStatus := s.empty(), s.empty()
+	err := errors.Join(kubejson.Unmarshal(s.object, obj), kubejson.Unmarshal(s.status, onlyStatus))
+	copyStatus(obj, onlyStatus)
+	obj.SetResourceVersion(s.resourceVersion)
+	obj.SetGeneration(s.generation)
+	return obj, err
 }
 
-func (s *store) metadata() map[string]any { return s.stored["metadata"].(map[string]any) }
+func (s *store) hasFinalizer(name string) bool { return slices.Contains(s.finalizers, name) }
 
-func (s *store) hasFinalizer(name string) bool {
-	finalizers, _ := s.metadata()["finalizers"].([]any)
-	for _, finalizer := range finalizers {
-		if finalizer == name {
-			return true
-		}
-	}
-	return false
-}
-
-// split returns shallow copies of the object, without its status and with nothing else, so that each write converts only its part.
-func (s *store) split(obj client.Object) (withoutStatus, onlyStatus client.Object) {
-	withoutStatus, onlyStatus = s.empty(), s.empty()
-	rest := reflect.ValueOf(withoutStatus).Elem()
-	rest.Set(reflect.ValueOf(obj).Elem())
-	if field := rest.FieldByName("Status"); field.IsValid() {
-		reflect.ValueOf(onlyStatus).Elem().FieldByName("Status").Set(field)
+// encodeObject leaves out the status, and the two numbers that our own writes move.
+func (s *store) encodeObject(obj client.Object) ([]byte, error) {
+	rest := s.empty()
+	reflect.ValueOf(rest).Elem().Set(reflect.ValueOf(obj).Elem())
+	if field := statusOf(rest); field.IsValid() {
 		field.SetZero()
 	}
-	return withoutStatus, onlyStatus
+	rest.SetResourceVersion("")
+	rest.SetGeneration(0)
+	return json.Marshal(rest)
+}
+
+// encodeStatus encodes an otherwise empty object, so that the field's own tag says whether a zero status is there.
+func (s *store) encodeStatus(obj client.Object) ([]byte, error) {
+	onlyStatus := s.empty()
+	copyStatus(onlyStatus, obj)
+	return json.Marshal(onlyStatus)
+}
+
+func statusOf(obj client.Object) reflect.Value {
+	return reflect.ValueOf(obj).Elem().FieldByName("Status")
+}
+
+func copyStatus(to, from client.Object) {
+	if field := statusOf(to); field.IsValid() {
+		field.Set(statusOf(from))
+	}
 }
 
 // saveObject stores everything but status.
 func (s *store) saveObject(ctx context.Context, obj client.Object) error {
-	withoutStatus, _ := s.split(obj)
-	wanted, err := runtime.DefaultUnstructuredConverter.ToUnstructured(withoutStatus)
+	wanted, err := s.encodeObject(obj)
 	if err != nil {
 		return err
 	}
-	wanted["status"] = s.stored["status"]
-	if metadata := wanted["metadata"].(map[string]any); metadata["annotations"] == nil && s.metadata()["annotations"] != nil {
-		metadata["annotations"] = map[string]any{} // null would also delete those that the cache hides
+	patch, err := mergePatch(s.object, wanted)
+	if err != nil || len(patch) == 0 {
+		return err
 	}
-	patch := mergePatch(s.stored, wanted)
-	if len(patch) == 0 {
-		return nil
+	if err := s.spareHiddenAnnotations(patch); err != nil {
+		return err
 	}
 	if err := s.confirm(ctx); err != nil {
 		return err
@@ -84,27 +108,36 @@ func (s *store) saveObject(ctx context.Context, obj client.Object) error {
 	}); err != nil {
 		return fmt.Errorf("store the object: %w", err)
 	}
-	s.stored = wanted
-	s.noteVersion(obj)
+	s.object, s.finalizers = wanted, slices.Clone(obj.GetFinalizers())
 	return nil
 }
 
+// spareHiddenAnnotations has a patch remove the last annotations by name. A null would also delete those that the cache hides.
+func (s *store) spareHiddenAnnotations(patch map[string]any) error {
+	metadata, _ := patch["metadata"].(map[string]any)
+	if change, changed := metadata["annotations"]; !changed || change != nil {
+		return nil
+	}
+	stored, err := s.load()
+	removals := map[string]any{}
+	for key := range stored.GetAnnotations() {
+		removals[key] = nil
+	}
+	metadata["annotations"] = removals
+	return err
+}
+
 func (s *store) saveStatus(ctx context.Context, obj client.Object) error {
-	_, onlyStatus := s.split(obj)
-	wanted, err := runtime.DefaultUnstructuredConverter.ToUnstructured(onlyStatus)
+	wanted, err := s.encodeStatus(obj)
 	if err != nil {
 		return err
 	}
-	patch := mergePatch(map[string]any{"status": s.stored["status"]}, map[string]any{"status": wanted["status"]})
-	if len(patch) == 0 {
-		return nil
-	}
-	encoded, err := json.Marshal(wanted["status"])
-	if err != nil {
+	patch, err := mergePatch(s.status, wanted)
+	if err != nil || len(patch) == 0 {
 		return err
 	}
 	// An older CRD prunes fields that it lacks. Sending the same status again would change nothing.
-	sent := sentStatus{sha256.Sum256(encoded), obj.GetResourceVersion()}
+	sent := sentStatus{sha256.Sum256(wanted), obj.GetResourceVersion()}
 	if sent == s.history.lastStatus {
 		return nil
 	}
@@ -113,9 +146,7 @@ func (s *store) saveStatus(ctx context.Context, obj client.Object) error {
 	}); err != nil {
 		return fmt.Errorf("store the status: %w", err)
 	}
-	s.history.lastStatus = sentStatus{sent.hash, obj.GetResourceVersion()}
-	s.stored["status"] = wanted["status"]
-	s.noteVersion(obj)
+	s.status, s.history.lastStatus = wanted, sentStatus{sent.hash, obj.GetResourceVersion()}
 	return nil
 }
 
@@ -144,35 +175,8 @@ func (s *store) send(ctx context.Context, obj client.Object, patch map[string]an
 		return err
 	}
 	s.wrote, s.history.version = true, reply.GetResourceVersion()
-	obj.SetResourceVersion(reply.GetResourceVersion())
-	obj.SetGeneration(reply.GetGeneration())
+	s.resourceVersion, s.generation = reply.GetResourceVersion(), reply.GetGeneration()
+	obj.SetResourceVersion(s.resourceVersion)
+	obj.SetGeneration(s.generation)
 	return nil
-}
-
-func (s *store) noteVersion(obj client.Object) {
-	s.metadata()["resourceVersion"] = obj.GetResourceVersion()
-	s.metadata()["generation"] = obj.GetGeneration()
-}
-
-// mergePatch is the JSON merge patch from before to after. Unlike a round trip through
-// JSON text, it keeps 64-bit integers whole.
-func mergePatch(before, after map[string]any) map[string]any {
-	patch := map[string]any{}
-	for key, old := range before {
-		if old != nil && after[key] == nil {
-			patch[key] = nil
-		}
-	}
-	for key, value := range after {
-		oldMap, wasMap := before[key].(map[string]any)
-		newMap, isMap := value.(map[string]any)
-		if wasMap && isMap {
-			if inner := mergePatch(oldMap, newMap); len(inner) > 0 {
-				patch[key] = inner
-			}
-		} else if !reflect.DeepEqual(before[key], value) {
-			patch[key] = value
-		}
-	}
-	return patch
 }
