@@ -30,6 +30,13 @@ type contest struct {
 	unmanagedSince time.Time
 }
 
+func (p *AnyPass) contest() *contest {
+	if p.history.contest == nil {
+		p.history.contest = &contest{}
+	}
+	return p.history.contest
+}
+
 // managedBy names the release that manages the object, or is "". The annotation bridges the time
 // from the finalizer to the first status, and ends with uidSuffix since it means nothing on a restored copy.
 func managedBy(obj Object) string {
@@ -85,10 +92,11 @@ func (p *AnyPass) standBy(ctx context.Context) (next reconcile.Result, standing 
 // headStartLeft lets a cluster-wide release reach an object first. A race for each
 // object would scatter one namespace's resources over the accounts of both releases.
 func (p *AnyPass) headStartLeft() time.Duration {
-	namespace, c := p.Object.GetNamespace(), &p.history.contest
+	namespace := p.Object.GetNamespace()
 	if _, alone := p.controller.alone.Load(namespace); alone || namespace == "" || len(p.Env.WatchNamespaces) == 0 {
 		return 0
 	}
+	c := p.contest()
 	if c.unmanagedSince.IsZero() {
 		c.unmanagedSince = p.Now()
 	}
@@ -101,7 +109,7 @@ func (p *AnyPass) headStartLeft() time.Duration {
 
 // contestWith contests an object once in a process's life, and again whenever an edit stays unanswered.
 func (p *AnyPass) contestWith(ctx context.Context, obj Object, other string) (wait time.Duration, standing bool, err error) {
-	c := &p.history.contest
+	c := p.contest()
 	unanswered := obj.GetGeneration() > max(c.lostAt, obj.Common().ObservedGeneration)
 	switch {
 	case c.sent && obj.GetAnnotations()[status.ContestedByAnnotation] != p.Env.Release:

@@ -50,16 +50,22 @@ func (p *AnyPass) schedule(outcome Outcome) (next reconcile.Result) {
 	return reconcile.Result{RequeueAfter: resync, Priority: new(handler.LowPriority)}
 }
 
+// waiting says what an object polls for, and since when.
+type waiting struct {
+	message string
+	since   time.Time
+}
+
 // pollDelay is a second at first, and grows to ten while the object waits for the same thing.
 func (p *AnyPass) pollDelay(outcome Outcome) time.Duration {
 	if !outcome.poll {
-		p.history.waitingFor = ""
+		p.history.waiting = nil
 		return 0
 	}
-	if p.history.waitingFor != outcome.Message {
-		p.history.waitingFor, p.history.waitingSince = outcome.Message, p.Now()
+	if p.history.waiting == nil || p.history.waiting.message != outcome.Message {
+		p.history.waiting = &waiting{outcome.Message, p.Now()}
 	}
-	return min(max(p.Now().Sub(p.history.waitingSince)/2, time.Second), 10*time.Second)
+	return min(max(p.Now().Sub(p.history.waiting.since)/2, time.Second), 10*time.Second)
 }
 
 // interrupted ends a pass that could not store its outcome.

@@ -75,10 +75,10 @@ func (p *AnyPass) untilCRDDeletionShows() time.Duration {
 	if !p.Deleting() {
 		return 0
 	}
-	if p.history.deletingSince.IsZero() {
-		p.history.deletingSince = p.Now()
+	if p.history.deletingSince == nil {
+		p.history.deletingSince = new(p.Now())
 	}
-	return p.Env.CRDDeletedLag - p.Now().Sub(p.history.deletingSince)
+	return p.Env.CRDDeletedLag - p.Now().Sub(*p.history.deletingSince)
 }
 
 // retainIfCRDDeleted keeps the resources of an object that goes only because its CRD does. Nobody asked to destroy those.

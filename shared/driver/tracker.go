@@ -28,12 +28,10 @@ type history struct {
 	// version is the last that a pass read or wrote. readLive has the next pass skip the cache.
 	version  string
 	readLive bool
-	// waitingSince is when the object began to wait for what waitingFor describes.
-	waitingSince time.Time
-	waitingFor   string
-	// deletingSince is when this process first saw the object being deleted.
-	deletingSince time.Time
-	contest       contest
+	// These are nil for most objects. deletingSince is when this process first saw the object being deleted.
+	waiting       *waiting
+	deletingSince *time.Time
+	contest       *contest
 	// changedAt is when a pass last made a change, and nextPass when the timer for the next one ends.
 	changedAt, nextPass time.Time
 	// resync is the wait that the running pass has chosen with ResyncWithin.

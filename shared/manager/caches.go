@@ -70,6 +70,9 @@ func bounded(transform func(any) (any, error)) func(any) (any, error) {
 	}
 }
 
+// All kinds have one, since they repeat each other's namespaces and conditions.
+var interner caches.Interner
+
 func slim(key caches.Key, trim func(client.Object)) func(any) (any, error) {
 	return func(item any) (any, error) {
 		obj, ok := item.(client.Object)
@@ -86,6 +89,7 @@ func slim(key caches.Key, trim func(client.Object)) func(any) (any, error) {
 		if trim != nil {
 			trim(obj)
 		}
+		interner.Intern(obj)
 		return obj, nil
 	}
 }
