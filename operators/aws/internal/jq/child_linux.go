@@ -10,7 +10,7 @@ import (
 // ownProgram names the running program even after its file was replaced.
 func ownProgram() (string, error) { return "/proc/self/exe", nil }
 
-// restoreTimers undoes the operator's timer slack. With two threads, it would hold up every collection.
+// restoreTimers undoes the timer slack that the child inherits from the operator, since the child has only a second.
 func restoreTimers() {
 	const kernelDefault = 50 * time.Microsecond
 	// Where this is refused, the operator's own call was too.
