@@ -6,12 +6,12 @@ import (
 	"runtime/metrics"
 )
 
-// An operator mostly waits, so memory is dearer than the time spent collecting it. Garbage may
-// take basePercent of the live heap and spareBytes more. Below the least, each object of a large
-// install would cost much more CPU than one of a small install.
+// An operator mostly waits, so memory is dearer than the time spent collecting it. But each collection also marks
+// the libraries' tables, which are most of a small heap. So the heap may grow to smallHeapBytes, or to Go's default
+// if that is less. Below the least percentage, a large install would pay much more for each object than a small one.
 const (
-	leastGCPercent, mostGCPercent = 36, 55
-	basePercent, spareBytes       = 25, 4 << 20
+	leastGCPercent, mostGCPercent = 52, 100
+	smallHeapBytes                = 22 << 20
 )
 
 // paceCollector sets GOGC for the size of the live heap, now and after each collection.
@@ -23,5 +23,5 @@ func paceCollector() {
 }
 
 func gcPercent(liveBytes uint64) int {
-	return int(min(mostGCPercent, max(leastGCPercent, basePercent+100*spareBytes/max(liveBytes, 1))))
+	return min(mostGCPercent, max(leastGCPercent, int(100*smallHeapBytes/max(liveBytes, 1))-100))
 }
