@@ -23,26 +23,35 @@ func mergePatch(before, after []byte) (map[string]any, error) {
 	}
 	patch := map[string]any{}
 	for key, was := range old {
-		if !isNull(was) && isNull(wanted[key]) {
+		if _, kept := wanted[key]; !kept && !isNull(was) {
 			patch[key] = nil
 		}
 	}
 	for key, value := range wanted {
-		switch was := old[key]; {
-		case isNull(value):
-		case isObject(was) && isObject(value):
-			inner, err := mergePatch(was, value)
-			if err != nil {
-				return nil, err
-			}
-			if len(inner) > 0 {
-				patch[key] = inner
-			}
-		case isNull(was) || !sameValue(was, value):
-			patch[key] = value
+		if err := patchMember(patch, key, old[key], value); err != nil {
+			return nil, err
 		}
 	}
 	return patch, nil
+}
+
+// patchMember adds to the patch what turns one member into value. Either may be nil, for a member that is absent.
+func patchMember(patch map[string]any, key string, was, value json.RawMessage) error {
+	switch {
+	case isNull(value):
+		if !isNull(was) {
+			patch[key] = nil
+		}
+	case isObject(was) && isObject(value):
+		inner, err := mergePatch(was, value)
+		if len(inner) > 0 {
+			patch[key] = inner
+		}
+		return err
+	case isNull(was) || !sameValue(was, value):
+		patch[key] = value
+	}
+	return nil
 }
 
 func isNull(value json.RawMessage) bool { return value == nil || string(value) == "null" }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -42,15 +41,17 @@ func (s *store) open(obj client.Object) (err error) {
 	if s.object, err = s.encodeObject(obj); err != nil {
 		return err
 	}
-	s.status, err = s.encodeStatus(obj)
+	s.status, err = encodeStatus(obj)
 	return err
 }
 
 // load returns a copy of the stored object.
 func (s *store) load() (client.Object, error) {
-	obj, onlyStatus := s.empty(), s.empty()
-	err := errors.Join(kubejson.Unmarshal(s.object, obj), kubejson.Unmarshal(s.status, onlyStatus))
-	copyStatus(obj, onlyStatus)
+	obj := s.empty()
+	err := kubejson.Unmarshal(s.object, obj)
+	if err == nil && s.status != nil {
+		err = kubejson.Unmarshal(s.status, statusOf(obj).Addr().Interface())
+	}
 	obj.SetResourceVersion(s.resourceVersion)
 	obj.SetGeneration(s.generation)
 	return obj, err
@@ -70,21 +71,16 @@ func (s *store) encodeObject(obj client.Object) ([]byte, error) {
 	return json.Marshal(rest)
 }
 
-// encodeStatus encodes an otherwise empty object, so that the field's own tag says whether a zero status is there.
-func (s *store) encodeStatus(obj client.Object) ([]byte, error) {
-	onlyStatus := s.empty()
-	copyStatus(onlyStatus, obj)
-	return json.Marshal(onlyStatus)
+// encodeStatus returns nil for a zero status, which is how an absent one is read.
+func encodeStatus(obj client.Object) ([]byte, error) {
+	if field := statusOf(obj); field.IsValid() && !field.IsZero() {
+		return json.Marshal(field.Addr().Interface())
+	}
+	return nil, nil
 }
 
 func statusOf(obj client.Object) reflect.Value {
 	return reflect.ValueOf(obj).Elem().FieldByName("Status")
-}
-
-func copyStatus(to, from client.Object) {
-	if field := statusOf(to); field.IsValid() {
-		field.Set(statusOf(from))
-	}
 }
 
 // saveObject stores everything but status.
@@ -128,12 +124,12 @@ func (s *store) spareHiddenAnnotations(patch map[string]any) error {
 }
 
 func (s *store) saveStatus(ctx context.Context, obj client.Object) error {
-	wanted, err := s.encodeStatus(obj)
+	wanted, err := encodeStatus(obj)
 	if err != nil {
 		return err
 	}
-	patch, err := mergePatch(s.status, wanted)
-	if err != nil || len(patch) == 0 {
+	patch := map[string]any{}
+	if err := patchMember(patch, "status", s.status, wanted); err != nil || len(patch) == 0 {
 		return err
 	}
 	// An older CRD prunes fields that it lacks. Sending the same status again would change nothing.
