@@ -6,22 +6,24 @@ import (
 	"runtime/metrics"
 )
 
-// An operator mostly waits, so memory is dearer than the time spent collecting it. But each collection also marks
-// the libraries' tables, which are most of a small heap. So the heap may grow to smallHeapBytes, or to Go's default
-// if that is less. Below the least percentage, a large install would pay much more for each object than a small one.
+// An operator mostly waits, so memory is dearer than the time spent collecting it. Garbage may take
+// objectsPercent of what is live beyond the libraries' tables. Each collection marks those too,
+// which is most of the work in a small heap, so any heap may grow to smallHeapBytes.
 const (
-	leastGCPercent, mostGCPercent = 52, 100
-	smallHeapBytes                = 22 << 20
+	objectsPercent               = 60
+	libraryBytes, smallHeapBytes = 5 << 20, 22 << 20
+	defaultGCPercent             = 100
 )
 
 // paceCollector sets GOGC for the size of the live heap, now and after each collection.
 func paceCollector() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(gcPercent(live[0].Value.Uint64()))
+	debug.SetGCPercent(gcPercent(int64(live[0].Value.Uint64())))
 	runtime.AddCleanup(new(*int), func(struct{}) { paceCollector() }, struct{}{})
 }
 
-func gcPercent(liveBytes uint64) int {
-	return min(mostGCPercent, max(leastGCPercent, int(100*smallHeapBytes/max(liveBytes, 1))-100))
+func gcPercent(liveBytes int64) int {
+	garbage := max(smallHeapBytes-liveBytes, (liveBytes-libraryBytes)*objectsPercent/100)
+	return int(min(defaultGCPercent, 100*garbage/max(liveBytes, 1)))
 }

@@ -6,9 +6,9 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func TestALargerHeapGetsASmallerShareOfGarbage(t *testing.T) {
+func TestTheShareOfGarbageFollowsTheLiveHeap(t *testing.T) {
 	t.Parallel()
-	for liveMiB, want := range map[uint64]int{0: 100, 10: 100, 14: 57, 20: 52, 1000: 52} {
+	for liveMiB, want := range map[int64]int{0: 100, 10: 100, 14: 57, 16: 41, 50: 54, 1000: 59} {
 		assert.Equal(t, want, gcPercent(liveMiB<<20), "at %d MiB", liveMiB)
 	}
 }
