@@ -70,7 +70,7 @@ func bounded(transform func(any) (any, error)) func(any) (any, error) {
 	}
 }
 
-// All kinds have one, since they repeat each other's namespaces and conditions.
+// All caches share this one, since their objects repeat each other's namespaces and conditions.
 var interner caches.Interner
 
 func slim(key caches.Key, trim func(client.Object)) func(any) (any, error) {
